@@ -1,20 +1,16 @@
-//! GPT2-BASIC's decoding masks, without its forced first words.
+//! From a prompt to new tokens, one step at a time.
 
 use alloc::vec::Vec;
 
 use dossier_storage::Result;
 
 use crate::{
-    Model, Q12, Sampling, Token,
-    sampling::{Sampler, leader},
-    tokenizer::{END_OF_TEXT, FIRST_PIECE, byte_token},
+    Model, Observer, Sampling, Token,
+    basic::decoding::Rules,
+    model::Network,
+    sampling::Sampler,
+    tokenizer::{Kind, basic::END_OF_TEXT},
 };
-
-/// The text may not end before this many tokens.
-const SHORTEST_TEXT: usize = 70;
-/// After this many letters in a row, spelling on byte by byte is discouraged.
-const LONG_WORD: usize = 4;
-const SPELLING_PENALTY: Q12 = Q12(6144);
 
 /// An iterator over a model's new tokens. Drop it to stop early.
 pub struct Generation<'a> {
@@ -22,8 +18,7 @@ pub struct Generation<'a> {
     sampler: Sampler,
     /// As much of the prompt and the new tokens as the model sees.
     window: Vec<Token>,
-    generated: usize,
-    trailing_letters: usize,
+    rules: Rules,
     finished: bool,
 }
 
@@ -33,7 +28,7 @@ impl<'a> Generation<'a> {
         let mut window = Vec::with_capacity(context + 1);
         window.extend(&prompt[prompt.len().saturating_sub(context)..]);
         let sampler = Sampler::new(sampling, model.config.vocabulary);
-        Self { model, sampler, window, generated: 0, trailing_letters: 0, finished: false }
+        Self { model, sampler, window, rules: Rules::default(), finished: false }
     }
 
     /// The bytes that `token` stands for.
@@ -41,95 +36,46 @@ impl<'a> Generation<'a> {
         self.model.tokenizer.piece(token)
     }
 
-    fn step(&mut self) -> Result<Token> {
-        self.model.read(&self.window, &mut ())?;
-        if !self.score_contenders()? {
-            self.model.state.predict(&self.model.weights, &mut ())?;
-            self.mask();
-        }
-        let token = self.sampler.choose(&self.model.state.logits, &self.model.weights.exp);
-
-        if self.window.len() == self.model.config.context {
-            self.window.remove(0);
-        }
-        self.window.push(token);
-        self.generated += 1;
-        for byte in self.model.tokenizer.piece(token) {
-            let continued = self.trailing_letters + 1;
-            self.trailing_letters = if byte.is_ascii_alphabetic() { continued } else { 0 };
-        }
-        Ok(token)
+    /// The tokens that the next step will see.
+    pub fn window(&self) -> &[Token] {
+        &self.window
     }
 
-    /// Scores only the tokens that could be chosen, and bans the rest. Says whether that worked.
-    fn score_contenders(&mut self) -> Result<bool> {
-        let Model { weights, state, .. } = &mut *self.model;
-        if !weights.head.bound_all(&state.multiplier, &state.normed, &mut state.logits)? {
-            return Ok(false);
-        }
-        self.mask();
-        let penalty = self.spelling_penalty();
-        let Model { weights, state, .. } = &mut *self.model;
-        let score = |token: Token| {
-            let is_letter = letter_tokens().any(|letter| letter == token);
-            let score = weights.head.score(&state.normed, token);
-            score.map(|score| if is_letter { score - penalty } else { score })
-        };
-        let (first, _) = leader(&state.logits);
-        let first_score = score(first)?;
-        let floor = (first_score - self.sampler.reach(&weights.exp)).max(Q12::MIN + Q12(1));
-        let mut allowance = weights.head.most_single_scores();
-        for (token, logit) in (0..).zip(&mut state.logits) {
-            *logit = if *logit < floor {
-                Q12::MIN
-            } else if token == first {
-                first_score
-            } else if allowance == 0 {
-                return Ok(false);
-            } else {
-                allowance -= 1;
-                score(token)?
-            };
-        }
-        Ok(true)
+    /// The same as `next`, in sight of `observer`. The logits that it sees have had their bans.
+    pub fn next_observed(&mut self, mut observer: &mut dyn Observer) -> Option<Result<Token>> {
+        self.step(&mut observer)
     }
 
-    fn spelling_penalty(&self) -> Q12 {
-        let has_pieces = self.model.config.vocabulary > FIRST_PIECE;
-        if has_pieces && self.trailing_letters >= LONG_WORD { SPELLING_PENALTY } else { Q12::ZERO }
+    fn step(&mut self, observer: &mut impl Observer) -> Option<Result<Token>> {
+        if self.finished {
+            return None;
+        }
+        let end = self.model.manifest().map_or(END_OF_TEXT, |manifest| manifest.end);
+        let step = self.choose(observer);
+        self.finished = !matches!(step, Ok(token) if token != end);
+        (step != Ok(end)).then_some(step)
     }
 
-    fn mask(&mut self) {
-        let penalty = self.spelling_penalty();
-        let (tokenizer, logits) = (&self.model.tokenizer, &mut self.model.state.logits);
-        for &token in tokenizer.banned() {
-            logits[token as usize] = Q12::MIN;
-        }
-        if self.generated < SHORTEST_TEXT {
-            logits[END_OF_TEXT as usize] = Q12::MIN;
-        }
-        if self.generated == 0 {
-            for (token, logit) in (0..).zip(logits.iter_mut()) {
-                if !can_open(tokenizer.piece(token)) {
-                    *logit = Q12::MIN;
-                }
+    fn choose(&mut self, observer: &mut impl Observer) -> Result<Token> {
+        let Self { model, sampler, window, rules, .. } = self;
+        let (token, forgotten) = match (&mut model.network, &model.tokenizer.0) {
+            (Network::Basic(network), Kind::Basic(vocabulary)) => {
+                network.read(window, observer)?;
+                (rules.choose(network, vocabulary, sampler, observer)?, 1)
             }
+            (Network::Dmf(network), _) => {
+                network.run(window, observer)?;
+                // What is kept has to be read again, so a full window loses half at once.
+                let half = model.config.context.div_ceil(2);
+                (sampler.choose(&network.state.logits, &network.exp), half)
+            }
+            (Network::Basic(_), _) => unreachable!("a folder is opened with its own vocabulary"),
+        };
+        if window.len() == model.config.context {
+            window.drain(..forgotten);
         }
-        for letter in letter_tokens() {
-            logits[letter as usize] = logits[letter as usize] - penalty;
-        }
-    }
-}
-
-fn letter_tokens() -> impl Iterator<Item = Token> {
-    (b'A'..=b'Z').chain(b'a'..=b'z').map(byte_token)
-}
-
-fn can_open(piece: &[u8]) -> bool {
-    match piece {
-        [b' '] | [b' ', b'"' | b'\'' | b'(', ..] => true,
-        [b' ', next, ..] => next.is_ascii_alphanumeric(),
-        _ => false,
+        window.push(token);
+        Ok(token)
     }
 }
 
@@ -137,11 +83,6 @@ impl Iterator for Generation<'_> {
     type Item = Result<Token>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.finished {
-            return None;
-        }
-        let step = self.step();
-        self.finished = matches!(step, Ok(END_OF_TEXT) | Err(_));
-        (step != Ok(END_OF_TEXT)).then_some(step)
+        self.step(&mut ())
     }
 }

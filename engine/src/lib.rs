@@ -2,11 +2,11 @@
 //!
 //! From the bottom up:
 //!
-//! - [`Q12`] and [`Kernel`]: fixed-point arithmetic, and the inner loop in plain and tuned forms.
-//! - [`Config`], the weights and the [`Tokenizer`]: a model, as read from a GPT2-BASIC folder.
-//! - [`Model`]: those, with the buffers of the forward pass. Tensors that do not fit its budget
-//!   are streamed from their files.
-//! - [`Generation`]: the decoding rules and [`Sampling`], as an iterator over new tokens.
+//! - [`Q12`] and [`Kernel`]: fixed-point arithmetic, and the inner loops in plain and tuned forms.
+//! - Two kinds of network: a GPT2-BASIC folder, run with that program's arithmetic, and Dossier's
+//!   own model file, which holds a GPT-2 or a Llama as quantized [`Matrix`] values.
+//! - [`Model`]: either of those, with its [`Tokenizer`]. What does not fit its [`Limits`] is streamed.
+//! - [`Generation`]: [`Sampling`], as an iterator over new tokens. An [`Observer`] sees inside it.
 //!
 //! ```
 //! use dossier_engine::{Config, Model, Sampling, synthetic};
@@ -22,32 +22,37 @@
 #![cfg_attr(not(test), no_std)]
 
 extern crate alloc;
+#[cfg(all(feature = "write", not(test)))]
+extern crate std;
 
 mod basic;
-mod cache;
+mod budget;
 mod config;
+mod dmf;
 mod fixed;
-mod forward;
-mod functions;
 mod generate;
-mod head;
 mod kernel;
-mod linear;
 mod model;
 mod observer;
-mod plan;
 mod sampling;
-mod sketch;
 pub mod synthetic;
+mod threads;
 mod tokenizer;
-mod weights;
+#[cfg(feature = "write")]
+pub mod write;
 
-pub use basic::vectors::check_vectors;
+pub use basic::files::vectors::check_vectors;
+pub use budget::{Footprint, Limits, Work};
 pub use config::Config;
+pub use dmf::{
+    manifest::{Chat, Family, Manifest},
+    matrix::Matrix,
+};
 pub use fixed::Q12;
 pub use generate::Generation;
-pub use kernel::Kernel;
+pub use kernel::{Kernel, tiles::Bits};
 pub use model::Model;
-pub use plan::Footprint;
-pub use sampling::Sampling;
+pub use observer::Observer;
+pub use sampling::{Sampling, likeliest};
+pub use threads::Threads;
 pub use tokenizer::{Token, Tokenizer};

@@ -1,25 +1,24 @@
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
-use dossier_storage::{Error, Folder, Result};
+use dossier_storage::{Error, File, Folder, Result};
 
 use crate::{
-    Config, Footprint, Generation, Kernel, Q12, Sampling, Token, Tokenizer, basic,
-    forward::State,
-    observer::Observer,
-    tokenizer::{END_OF_TEXT, UNKNOWN},
-    weights::Weights,
+    Config, Footprint, Generation, Kernel, Limits, Manifest, Observer, Q12, Sampling, Threads,
+    Token, Tokenizer, Work, basic, dmf,
 };
 
 /// A model that is ready to run.
 pub struct Model {
     pub(crate) config: Config,
     pub(crate) tokenizer: Tokenizer,
-    pub(crate) weights: Weights,
-    pub(crate) state: State,
-    /// The tokens whose keys and values are in the cache.
-    pub(crate) cached: Vec<Token>,
+    pub(crate) network: Network,
     pub(crate) warnings: Vec<Error>,
     pub(crate) footprint: Footprint,
+}
+
+pub(crate) enum Network {
+    Basic(Box<basic::Network>),
+    Dmf(Box<dmf::Network>),
 }
 
 impl Model {
@@ -33,7 +32,21 @@ impl Model {
     /// On top come 8 bytes for each token of the vocabulary while sampling, and 8 for each rare
     /// key or value that needs more than 16 bits.
     pub fn open_within(folder: &Folder, bytes: usize) -> Result<Self> {
-        basic::open(folder, bytes)
+        basic::files::open(folder, bytes)
+    }
+
+    /// Opens a `.DMF` model file. What is copied into memory has its checksum compared; what is
+    /// mapped or streamed waits for [`Manifest::verify`].
+    pub fn open_file(file: File, limits: Limits) -> Result<Self> {
+        dmf::open(file, limits)
+    }
+
+    /// What a model file says of itself. A GPT2-BASIC folder has none.
+    pub fn manifest(&self) -> Option<&Manifest> {
+        match &self.network {
+            Network::Basic(_) => None,
+            Network::Dmf(network) => Some(&network.manifest),
+        }
     }
 
     /// What it keeps in memory.
@@ -44,6 +57,27 @@ impl Model {
     /// Its shape.
     pub fn config(&self) -> Config {
         self.config
+    }
+
+    /// How many weights it has.
+    pub fn parameters(&self) -> u64 {
+        self.manifest().map_or(basic::files::parameter_count(&self.config), Manifest::parameters)
+    }
+
+    /// Its name, or the profile that GPT2-BASIC's configuration gives it.
+    pub fn profile(&self) -> &str {
+        match &self.network {
+            Network::Basic(network) => &network.profile,
+            Network::Dmf(network) => &network.manifest.name,
+        }
+    }
+
+    /// What it has done since it was opened.
+    pub fn work(&self) -> Work {
+        match &self.network {
+            Network::Basic(network) => network.state.multiplier.work,
+            Network::Dmf(network) => network.state.multiplier.work,
+        }
     }
 
     /// Its tokenizer.
@@ -58,7 +92,17 @@ impl Model {
 
     /// Runs with `kernel` in place of [`Kernel::best`].
     pub fn set_kernel(&mut self, kernel: Kernel) {
-        self.state.multiplier.kernel = kernel;
+        match &mut self.network {
+            Network::Basic(network) => network.state.multiplier.kernel = kernel,
+            Network::Dmf(network) => network.state.multiplier.kernel = kernel,
+        }
+    }
+
+    /// Shares a model file's work among `threads`. GPT2-BASIC's models are too small to gain.
+    pub fn set_threads(&mut self, threads: &'static dyn Threads) {
+        if let Network::Dmf(network) = &mut self.network {
+            network.state.multiplier.threads = Some(threads);
+        }
     }
 
     /// The tokens that follow `prompt`, until the end of the text.
@@ -67,29 +111,37 @@ impl Model {
     }
 
     /// Every token's score as the one to follow `tokens`, of which it sees a context's worth.
+    /// It goes on from where they first differ from the last call's.
     pub fn logits(&mut self, tokens: &[Token]) -> Result<&[Q12]> {
-        self.run(tokens, &mut ())?;
-        Ok(&self.state.logits)
+        self.run(tokens, &mut ())
     }
 
-    pub(crate) fn run(&mut self, tokens: &[Token], observer: &mut impl Observer) -> Result<()> {
-        self.read(tokens, observer)?;
-        self.state.predict(&self.weights, observer)
+    /// The same, in sight of `observer`.
+    pub fn logits_observed(
+        &mut self,
+        tokens: &[Token],
+        mut observer: &mut dyn Observer,
+    ) -> Result<&[Q12]> {
+        self.run(tokens, &mut observer)
     }
 
-    /// Computes the head's input, starting where `tokens` first differs from the cache.
-    pub(crate) fn read(&mut self, tokens: &[Token], observer: &mut impl Observer) -> Result<()> {
-        let tokens = if tokens.is_empty() { &[END_OF_TEXT] } else { tokens };
+    pub(crate) fn run(&mut self, tokens: &[Token], observer: &mut impl Observer) -> Result<&[Q12]> {
         let tokens = &tokens[tokens.len().saturating_sub(self.config.context)..];
-        let shared = self.cached.iter().zip(tokens).take_while(|(old, new)| old == new).count();
-        // The cache has no residual stream, so the last token always runs.
-        self.cached.truncate(shared.min(tokens.len() - 1));
-        for (position, &token) in tokens.iter().enumerate().skip(self.cached.len()) {
-            let known = if (token as usize) < self.config.vocabulary { token } else { UNKNOWN };
-            self.state.advance(&self.config, &self.weights, known, position, observer)?;
-            self.cached.push(token);
+        match &mut self.network {
+            Network::Basic(network) => {
+                network.read(tokens, observer)?;
+                network.state.predict(&network.weights, observer)?;
+                Ok(&network.state.logits)
+            }
+            Network::Dmf(network) => {
+                network.run(tokens, observer)?;
+                Ok(&network.state.logits)
+            }
         }
-        self.state.finish(&self.weights, observer);
-        Ok(())
     }
+}
+
+/// How many of `tokens` the cache already has. It has no residual stream, so the last always runs.
+pub(crate) fn reusable(cached: &[Token], tokens: &[Token]) -> usize {
+    cached.iter().zip(&tokens[..tokens.len() - 1]).take_while(|(old, new)| old == new).count()
 }

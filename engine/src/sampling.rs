@@ -5,7 +5,9 @@ use core::cmp::Reverse;
 
 use oorandom::Rand32;
 
-use crate::{Q12, Token, functions::ExpTable, tokenizer::UNKNOWN};
+use crate::{
+    Q12, Token, basic::functions::ExpTable, dmf::functions::decay, tokenizer::basic::UNKNOWN,
+};
 
 /// How to choose among the likely tokens. The same settings give the same tokens on any machine.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,6 +41,10 @@ impl Sampler {
         Self { settings, random: Rand32::new(settings.seed), candidates: Vec::with_capacity(room) }
     }
 
+    pub(crate) fn is_greedy(&self) -> bool {
+        self.settings.temperature <= Q12::ZERO
+    }
+
     /// A token that scores more than this below another is never chosen.
     pub(crate) fn reach(&self, exp: &ExpTable) -> Q12 {
         exp.reach() * self.settings.temperature.max(Q12::ZERO) + Q12(1)
@@ -48,7 +54,7 @@ impl Sampler {
     pub(crate) fn choose(&mut self, logits: &[Q12], exp: &ExpTable) -> Token {
         let (best, highest) = leader(logits);
         let Sampling { temperature, top_k, top_p, .. } = self.settings;
-        if temperature <= Q12::ZERO || highest == Q12::MIN {
+        if self.is_greedy() || highest == Q12::MIN {
             return best;
         }
 
@@ -75,15 +81,41 @@ impl Sampler {
     }
 }
 
-/// The first token with the highest logit, and that logit.
-pub(crate) fn leader(logits: &[Q12]) -> (Token, Q12) {
-    let (mut best, mut highest) = (UNKNOWN, Q12::MIN);
-    for (token, &logit) in logits.iter().enumerate() {
-        if logit > highest {
-            (best, highest) = (token as Token, logit);
+/// The `count` tokens with the highest `logits`, best first, and the probability of each.
+pub fn likeliest(logits: &[Q12], count: usize) -> Vec<(Token, Q12)> {
+    let (_, highest) = leader(logits);
+    let weight = |logit: Q12| i64::from(decay(highest - logit));
+    let (mut best, mut total) = (Vec::<(Token, Q12)>::with_capacity(count + 1), 0);
+    for (token, &logit) in (0..).zip(logits).filter(|&(_, &logit)| logit > Q12::MIN) {
+        total += weight(logit);
+        if best.len() < count || best.last().is_some_and(|&(_, last)| logit > last) {
+            best.insert(best.partition_point(|&(_, other)| other >= logit), (token, logit));
+            best.truncate(count);
         }
     }
+    best.iter_mut().for_each(|(_, score)| *score = Q12((weight(*score) * 4096 / total) as i32));
+    best
+}
+
+/// The first token with the highest logit, and that logit.
+pub(crate) fn leader(logits: &[Q12]) -> (Token, Q12) {
+    let (mut best, mut highest, mut next) = (UNKNOWN, Q12::MIN, 0);
+    while let Some(token) =
+        highest.0.checked_add(1).and_then(|more| find_from(logits, next, Q12(more)))
+    {
+        (best, highest, next) = (token, logits[token as usize], token as usize + 1);
+    }
     (best, highest)
+}
+
+/// The first token from `start` on whose logit is at least `floor`. Runs of 16 spare a 386 its
+/// loop's overhead.
+#[inline(never)]
+pub(crate) fn find_from(logits: &[Q12], start: usize, floor: Q12) -> Option<Token> {
+    let (runs, _) = logits[start..].as_chunks::<16>();
+    let skipped = start
+        + 16 * runs.iter().take_while(|run| run.iter().all(|logit| logit.0 < floor.0)).count();
+    logits[skipped..].iter().position(|&logit| logit >= floor).map(|at| (skipped + at) as Token)
 }
 
 #[cfg(test)]
@@ -120,6 +152,12 @@ mod tests {
         assert_near(Sampling { top_k: 3, ..warm }, [0, 0, 14, 57, 29, 0]);
         assert_near(Sampling { top_p: Q12(2867), ..warm }, [0, 0, 0, 67, 33, 0]);
         assert_near(Sampling { top_p: Q12::ZERO, ..warm }, [0, 0, 0, 100, 0, 0]);
+    }
+
+    #[test]
+    fn the_likeliest_come_in_order_with_their_probabilities() {
+        let found = likeliest(&LOGITS, 3).into_iter().map(|(token, p)| (token, (p.0 + 16) / 32));
+        assert_eq!(found.collect::<Vec<_>>(), [(3, 64), (4, 32), (2, 16)]);
     }
 
     #[test]

@@ -6,7 +6,10 @@ use alloc::{borrow::Cow, boxed::Box, format, rc::Rc, string::String, vec::Vec};
 
 use dossier_storage::{Cause, Folder, Source, Storage};
 
-use crate::{Config, basic::parameter_count, functions::ExpTable};
+use crate::{
+    Config,
+    basic::{files::parameter_count, functions::ExpTable},
+};
 
 const FILES: [&str; 4] = ["GPT2CFG.TXT", "GPT2EXP.BIN", "GPT2FX.BIN", "VOCAB.BIN"];
 
@@ -25,7 +28,9 @@ impl Storage for Synthetic {
     fn open(&self, path: &str) -> Result<Box<dyn Source>, Cause> {
         let bytes = match FILES.iter().position(|&name| name == path) {
             Some(0) => config_text(&self.config).into_bytes(),
-            Some(1) => exp_table(),
+            Some(1) => {
+                ExpTable::standard().0.iter().flat_map(|entry| entry.0.to_le_bytes()).collect()
+            }
             Some(2) => return Ok(Box::new(*self)),
             Some(_) => lexicon(self.config.vocabulary as u32),
             None => return Err(Cause::NotFound),
@@ -60,15 +65,6 @@ fn config_text(config: &Config) -> String {
         "vocab_size={vocabulary}\nn_positions={context}\nn_embd={width}\n\
          n_head={heads}\nn_layer={layers}\nhidden_dim={hidden}\n"
     )
-}
-
-fn exp_table() -> Vec<u8> {
-    /// e^(-1/32), with 31 bits of fraction.
-    const STEP: u64 = 2_081_412_522;
-    let powers = core::iter::successors(Some(1 << 31), |power| Some((power * STEP) >> 31));
-    let entries =
-        powers.take(ExpTable::ENTRIES).map(|power: u64| ((power + (1 << 18)) >> 19) as u32);
-    entries.flat_map(u32::to_le_bytes).collect()
 }
 
 fn lexicon(size: u32) -> Vec<u8> {

@@ -31,6 +31,11 @@ impl File {
         read.map_err(|cause| Error::new(&self.path, cause))
     }
 
+    /// The whole file as memory, where that needs no copy. It is only for files that never change.
+    pub fn map(&self) -> Option<&[u8]> {
+        self.source.map().filter(|bytes| bytes.len() as u64 == self.size())
+    }
+
     /// Reads `length` bytes from `offset`. A range past the end is refused before any allocation.
     pub fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>> {
         self.require(offset, length as u64)?;

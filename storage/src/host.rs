@@ -1,5 +1,6 @@
 use std::{
     boxed::Box,
+    cell::OnceCell,
     fs,
     io::{self, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
@@ -8,6 +9,8 @@ use std::{
     time::UNIX_EPOCH,
     vec::Vec,
 };
+
+use memmap2::Mmap;
 
 use crate::{Cause, Folder, Lock, Source, Storage};
 
@@ -30,7 +33,7 @@ impl Storage for Host {
             return Err(Cause::System("is not a plain file".into()));
         }
         let (file, size) = (fs::File::open(path)?, metadata.len());
-        Ok(Box::new(HostFile { file, size }))
+        Ok(Box::new(HostFile { file, size, map: OnceCell::new() }))
     }
 
     fn list(&self, path: &str) -> Result<Vec<String>, Cause> {
@@ -108,6 +111,7 @@ fn any_case(path: &str) -> PathBuf {
 struct HostFile {
     file: fs::File,
     size: u64,
+    map: OnceCell<Option<Mmap>>,
 }
 
 impl Source for HostFile {
@@ -118,6 +122,12 @@ impl Source for HostFile {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), Cause> {
         (&self.file).seek(SeekFrom::Start(offset))?;
         Ok((&self.file).read_exact(buffer)?)
+    }
+
+    #[allow(unsafe_code)]
+    fn map(&self) -> Option<&[u8]> {
+        // SAFETY: only model files are mapped. Dossier replaces those whole, and never changes one.
+        self.map.get_or_init(|| unsafe { Mmap::map(&self.file) }.ok()).as_deref()
     }
 }
 

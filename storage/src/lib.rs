@@ -97,4 +97,9 @@ pub trait Source {
 
     /// Fills `buffer` from `offset`. [`File`] has checked that the range lies within the size.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), Cause>;
+
+    /// The whole file as memory, where the system can show it so without a copy.
+    fn map(&self) -> Option<&[u8]> {
+        None
+    }
 }

@@ -97,6 +97,10 @@ impl Source for Contents {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), Cause> {
         self.0.read_at(offset, buffer)
     }
+
+    fn map(&self) -> Option<&[u8]> {
+        Some(&self.0)
+    }
 }
 
 impl Source for Cow<'static, [u8]> {

@@ -1,90 +1,145 @@
-//! The output head: whole, in 4 bits, or cut to a shortlist.
-//!
-//! `GPT2HSL.BIN` is `HSL1`, the version, V, a count, and that many distinct ids.
+//! The output head, which scores every token, or bounds them all and scores a few.
 
-use alloc::{boxed::Box, format, rc::Rc, vec, vec::Vec};
+use alloc::{rc::Rc, vec::Vec};
 
-use dossier_storage::{File, Folder, Result};
+use dossier_storage::Result;
 
-use super::{
-    q4::Q4Tensor,
-    read_integers, require_header, require_size,
-    tensors::{FixedTensor, Linears},
+use crate::{
+    Q12, Token,
+    basic::linear::{Linear, Multiplier},
+    basic::{outline::Outline, sketch::Sketch},
+    budget::Budget,
+    kernel::truncating::fits_16_bits,
 };
-use crate::{Q12, Token, head::Head, linear::Linear, weights::Tensor};
 
-/// Also gives the memory that it takes while streamed. A 4-bit head switches the shortlist off.
-pub(super) fn read(
-    folder: &Folder,
-    stored: &Linears,
-    q4: Option<Q4Tensor>,
-) -> Result<(Head, usize)> {
-    let (width, vocabulary) = (stored.inputs, stored.outputs);
-    let bias = || stored.bias.load(0, vocabulary);
-    let mut head = if let Some(q4) = q4 {
-        let sketch = q4.sketch();
-        Head { linear: Linear::new(Box::new(q4), width, bias()?), shortlist: None, sketch }
-    } else if let Some(list) = folder.find("GPT2HSL.BIN")? {
-        let (tokens, whole) = (Rc::new(read_shortlist(&list, vocabulary)?), bias()?);
-        let bias = tokens.iter().map(|&token| whole[token as usize]).collect();
-        let listed = Listed { whole: stored.weight.starting_at(0), vocabulary, tokens };
-        let shortlist = Some(listed.tokens.clone());
-        Head { linear: Linear::new(Box::new(listed), width, bias), shortlist, sketch: None }
-    } else {
-        return Ok((
-            Head { linear: stored.load(0)?, shortlist: None, sketch: None },
-            4 * vocabulary,
-        ));
-    };
-    head.linear.saturates_products = true;
-    // Each row has a bias, and a scale or a token.
-    let bytes = 8 * head.linear.bias.len();
-    Ok((head, bytes))
+/// From a file, one score reads a byte here and there across the whole head.
+const MOST_STREAMED_SCORES: usize = 12;
+
+pub(crate) struct Head {
+    /// One row for each shortlisted token, or for every token.
+    pub(crate) linear: Linear,
+    /// In ascending order.
+    pub(crate) shortlist: Option<Rc<Vec<Token>>>,
+    pub(crate) sketch: Option<Sketch>,
+    /// Takes the place of a sketch where the weights themselves are resident.
+    pub(crate) outline: Option<Outline>,
 }
 
-/// The columns of a head that a shortlist names.
-struct Listed {
-    whole: FixedTensor,
-    vocabulary: usize,
-    tokens: Rc<Vec<Token>>,
-}
+impl Head {
+    /// The memory that a resident sketch would add.
+    pub(crate) fn sketch_bytes(&self) -> usize {
+        let scales = if self.sketch.is_some() { 0 } else { size_of_val(&*self.linear.bias) };
+        Sketch::bytes(&self.linear) + scales
+    }
 
-impl Tensor for Listed {
-    fn read(&self, start: usize, values: &mut [Q12]) -> Result<()> {
-        const RUN: usize = 512;
-        let (mut run, mut held, listed) = ([Q12::ZERO; RUN], 0..0, self.tokens.len());
-        for (index, value) in (start..).zip(values) {
-            let token = self.tokens[index % listed] as usize;
-            let at = index / listed * self.vocabulary + token;
-            if !held.contains(&at) {
-                held = at..at + RUN.min(self.vocabulary - token);
-                self.whole.read(at, &mut run[..held.len()])?;
-            }
-            *value = run[at - held.start];
+    /// Loads the weights if there is room. A 4-bit head needs only its sketch.
+    pub(crate) fn hold(&mut self, budget: &mut Budget) -> Result<()> {
+        if !self.sketch.as_ref().is_some_and(Sketch::is_exact) {
+            self.linear.hold(budget)?;
         }
         Ok(())
     }
 
-    fn file(&self) -> &File {
-        &self.whole.file
+    /// Loads or makes the sketch, and says whether it could.
+    pub(crate) fn hold_sketch(&mut self, scratch: &mut [Q12]) -> Result<bool> {
+        if let Some(sketch) = &mut self.sketch {
+            return sketch.hold(&self.linear);
+        }
+        self.sketch = Sketch::of(&self.linear, scratch)?;
+        Ok(self.sketch.is_some())
     }
-}
 
-fn read_shortlist(file: &File, vocabulary: usize) -> Result<Vec<Token>> {
-    require_header(file, "HSL1", &[("version", 1), ("vocabulary size", vocabulary)])?;
-    let count = read_integers(file, 12, 1)?.next().unwrap_or_default();
-    if !(1..=vocabulary as i32).contains(&count) {
-        return Err(file.invalid(format!("expected 1 to {vocabulary} ids, found {count}")));
+    pub(crate) fn is_resident(&self) -> bool {
+        self.linear.is_resident() || self.exact_sketch().is_some()
     }
-    require_size(file, 16 + 4 * count as u64)?;
-    let mut is_listed = vec![false; vocabulary];
-    for id in read_integers(file, 16, count as usize)? {
-        match is_listed.get_mut(id as usize) {
-            Some(listed @ false) => *listed = true,
-            _ => return Err(file.invalid(format!("id {id} is repeated or out of range"))),
+
+    /// The sketch, if it can stand in for the weights without a read.
+    fn exact_sketch(&self) -> Option<&Sketch> {
+        self.sketch.as_ref().filter(|sketch| sketch.is_exact_and_held())
+    }
+
+    /// How many single scores cost less than [`Self::score_all`].
+    pub(crate) fn most_single_scores(&self) -> usize {
+        match () {
+            () if self.outline.is_some() => self.linear.bias.len() * 3 / 4,
+            () if self.is_resident() => self.linear.bias.len() / 4,
+            () => MOST_STREAMED_SCORES,
         }
     }
-    let mut tokens = Vec::with_capacity(count as usize);
-    tokens.extend((0..).zip(is_listed).filter_map(|(token, listed)| listed.then_some(token)));
-    Ok(tokens)
+
+    pub(crate) fn score_all(
+        &self,
+        with: &mut Multiplier,
+        input: &[Q12],
+        logits: &mut [Q12],
+    ) -> Result<()> {
+        let scores = &mut logits[..self.linear.bias.len()];
+        if self.exact_sketch().is_some() {
+            self.linear.count(scores.len(), &mut with.work);
+            for (row, score) in scores.iter_mut().enumerate() {
+                *score = self.score_row(input, row)?;
+            }
+        } else {
+            self.linear.apply(with, input, scores)?;
+        }
+        self.spread(logits);
+        Ok(())
+    }
+
+    /// Sets each logit to no less than its score, if that is the quicker way. Says whether it did.
+    pub(crate) fn bound_all(
+        &mut self,
+        with: &mut Multiplier,
+        input: &[Q12],
+        logits: &mut [Q12],
+    ) -> Result<bool> {
+        let is_quicker = !(self.linear.is_resident() && with.kernel.is_vector());
+        let (rows, is_possible) = (self.linear.bias.len(), is_quicker && fits_16_bits(input));
+        let has_bounds = match (&mut self.outline, &mut self.sketch) {
+            (Some(outline), _) if is_possible => {
+                outline.bound(&self.linear, input, &mut logits[..rows], &mut with.work)
+            }
+            (_, Some(sketch)) if is_possible => {
+                sketch.bound(input, &self.linear.bias, &mut logits[..rows])?;
+                with.work.add(rows + 17 * input.len(), rows * (input.len() / 2 + 8));
+                true
+            }
+            _ => false,
+        };
+        if has_bounds {
+            with.stage(input);
+            self.spread(logits);
+        }
+        Ok(has_bounds)
+    }
+
+    /// One token's exact score, after [`Self::bound_all`].
+    pub(crate) fn score(&self, with: &mut Multiplier, input: &[Q12], token: Token) -> Result<Q12> {
+        let row = self.shortlist.as_ref().map_or(Ok(token as usize), |l| l.binary_search(&token));
+        let Ok(row) = row else { return Ok(Q12::MIN) };
+        self.linear.count(1, &mut with.work);
+        let Some(weights) = self.linear.narrow_row(row) else { return self.score_row(input, row) };
+        let mut sum = [Q12::ZERO];
+        with.kernel.multiply(weights, &with.staged[..weights.len()], &mut sum);
+        Ok(sum[0] + self.linear.bias[row])
+    }
+
+    fn score_row(&self, input: &[Q12], row: usize) -> Result<Q12> {
+        match self.exact_sketch() {
+            Some(sketch) => {
+                Ok(Q12::saturate(self.linear.bias[row].wide() + sketch.row_sum(input, row)))
+            }
+            None => self.linear.apply_one(input, row),
+        }
+    }
+
+    /// Moves each row's score to its token.
+    fn spread(&self, logits: &mut [Q12]) {
+        let Some(shortlist) = &self.shortlist else { return };
+        logits[shortlist.len()..].fill(Q12::MIN);
+        // Spreading from the end never overwrites a score that has yet to move.
+        for (row, &token) in shortlist.iter().enumerate().rev() {
+            logits[token as usize] = core::mem::replace(&mut logits[row], Q12::MIN);
+        }
+    }
 }

@@ -1,18 +1,10 @@
-//! The inner loop: rows of 16-bit weights times one vector of 16-bit activations.
-//!
-//! Every kernel truncates each product toward zero by itself, as GPT2-BASIC does. A product is at
-//! most 2^18 after that, so a row of up to [`MAX_ROW`] cannot overflow 32 bits.
+//! The inner loops, each in a plain form and in tuned ones that give exactly its results.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-mod i386;
+mod cpu;
+pub(crate) mod tiles;
+pub(crate) mod truncating;
 
-/// Rows are padded with zeros to a multiple of this, so that no kernel needs a tail loop.
-pub(crate) const LANES: usize = 16;
-pub(crate) const MAX_ROW: usize = 4096;
-
-/// A form of the inner loop that this CPU can run. All of them give the same results.
+/// A form of the inner loops that this CPU can run. All of them give the same results.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Kernel(Kind);
 
@@ -21,8 +13,17 @@ enum Kind {
     Plain,
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     I386,
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Mmx,
+    #[cfg(target_arch = "x86_64")]
+    Sse2,
     #[cfg(target_arch = "x86_64")]
     Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Vnni,
+    /// The same instruction as CPUs with AVX-512 encode it.
+    #[cfg(target_arch = "x86_64")]
+    Vnni512,
 }
 
 impl Kernel {
@@ -32,8 +33,14 @@ impl Kernel {
             Some(Kind::Plain),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Some(Kind::I386),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            cpu::has_mmx().then_some(Kind::Mmx),
             #[cfg(target_arch = "x86_64")]
-            avx2::is_supported().then_some(Kind::Avx2),
+            Some(Kind::Sse2),
+            #[cfg(target_arch = "x86_64")]
+            cpu::has_avx2().then_some(Kind::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            cpu::has_vnni().then_some(Kind::Vnni).or(cpu::has_vnni512().then_some(Kind::Vnni512)),
         ];
         kinds.into_iter().flatten().map(Self)
     }
@@ -43,88 +50,46 @@ impl Kernel {
         Self::available().last().unwrap_or(Self(Kind::Plain))
     }
 
-    /// `plain`, `386` or `avx2`.
+    /// `plain`, `386`, `mmx`, `sse2`, `avx2` or `vnni`.
     pub fn name(self) -> &'static str {
         match self.0 {
             Kind::Plain => "plain",
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Kind::I386 => "386",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Kind::Mmx => "mmx",
+            #[cfg(target_arch = "x86_64")]
+            Kind::Sse2 => "sse2",
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2 => "avx2",
-        }
-    }
-
-    /// Whether it multiplies faster than a table can be read.
-    pub(crate) fn is_vector(self) -> bool {
-        match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => true,
-            _ => false,
+            Kind::Vnni | Kind::Vnni512 => "vnni",
         }
     }
 
-    /// Sets `sums[j]` to row j of `weights` times `input`, which the kernel may overwrite.
-    /// No input may exceed 32767 in size.
-    pub(crate) fn multiply(self, weights: &[i16], input: &mut [i32], sums: &mut [crate::Q12]) {
-        assert!(!input.is_empty() && input.len().is_multiple_of(LANES));
-        match self.0 {
-            Kind::Plain => plain(weights, input, sums),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Kind::I386 => i386::multiply(weights, input, sums),
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => avx2::multiply(weights, input, sums),
-        }
-    }
-}
-
-pub(crate) fn fits_16_bits(input: &[crate::Q12]) -> bool {
-    input.iter().all(|x| x.0.unsigned_abs() <= 32767)
-}
-
-fn plain(weights: &[i16], input: &[i32], sums: &mut [crate::Q12]) {
-    for (row, sum) in weights.chunks_exact(input.len()).zip(sums) {
-        sum.0 = row.iter().zip(input).map(|(&w, &x)| i32::from(w) * x / 4096).sum();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::{collection::vec, prelude::*};
-
-    use super::*;
-    use crate::Q12;
-
-    fn operands() -> impl Strategy<Value = (Vec<i16>, Vec<i32>)> {
-        // Exact multiples of 4096 and the extremes are where truncation tricks go wrong.
-        let weight = prop_oneof![any::<i16>(), (-8..8i16).prop_map(|n| n * 4096), -2..=2i16];
-        let input = prop_oneof![-32767..=32767, Just(32767), Just(-32767), Just(-4096), -2..=2];
-        (1..6usize, 1..5usize).prop_flat_map(move |(blocks, rows)| {
-            let width = blocks * LANES;
-            (vec(weight.clone(), width * rows), vec(input.clone(), width))
-        })
-    }
-
-    fn run(kernel: Kernel, weights: &[i16], input: &[i32]) -> Vec<Q12> {
-        let mut sums = vec![Q12::MIN; weights.len() / input.len()];
-        kernel.multiply(weights, &mut input.to_vec(), &mut sums);
-        sums
-    }
-
-    proptest! {
-        #[test]
-        fn every_kernel_equals_the_plain_one((weights, input) in operands()) {
-            let expected = run(Kernel(Kind::Plain), &weights, &input);
-            for kernel in Kernel::available() {
-                prop_assert_eq!(&run(kernel, &weights, &input), &expected, "{}", kernel.name());
+    /// Runs `work` as compiled for this kernel's vectors, as far as it is inlined.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(crate) fn vectorised(self, work: impl FnOnce()) {
+        #[cfg(target_arch = "x86_64")]
+        if self.is_vector() {
+            #[target_feature(enable = "avx2,bmi2")]
+            fn with_avx2(work: impl FnOnce()) {
+                work();
             }
+            // SAFETY: a vector kernel is made only on a CPU that has these.
+            return unsafe { with_avx2(work) };
         }
+        work();
     }
 
-    #[test]
-    fn the_longest_row_does_not_overflow() {
-        for kernel in Kernel::available() {
-            let sums = run(kernel, &[i16::MIN; MAX_ROW], &[-32767; MAX_ROW]);
-            assert_eq!(sums, [Q12(32767 * 8 * 4096)], "{}", kernel.name());
+    /// Ends a forward pass. MMX borrows the coprocessor's registers, and has to give them back.
+    #[allow(unsafe_code)]
+    pub(crate) fn rest(self) {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if self.0 == Kind::Mmx {
+            // SAFETY: this kernel is made only on a CPU that has MMX.
+            unsafe { tiles::mmx::rest() }
         }
     }
 }

@@ -10,11 +10,11 @@ pub(crate) struct Merge {
 }
 
 /// Replaces the adjacent pair of lowest rank, everywhere, until no pair has a merge.
-pub(super) fn merge_all(mut tokens: Vec<Token>, merges: &[Merge]) -> Vec<Token> {
-    let merge_for = |pair: &[Token]| {
-        let pair = (pair[0], pair[1]);
-        merges.get(merges.partition_point(|merge| merge.pair < pair)).filter(|m| m.pair == pair)
-    };
+pub(super) fn merge_all(
+    mut tokens: Vec<Token>,
+    find: &dyn Fn((Token, Token)) -> Option<Merge>,
+) -> Vec<Token> {
+    let merge_for = |pair: &[Token]| find((pair[0], pair[1]));
     while let Some(merge) = tokens.windows(2).filter_map(merge_for).min_by_key(|m| m.rank) {
         let (mut read, mut written) = (0, 0);
         while read < tokens.len() {

@@ -1,12 +1,15 @@
 use alloc::vec::Vec;
 
-use super::{FIRST_PIECE, Token, Tokenizer, byte_token};
+use super::{
+    Token,
+    basic::{FIRST_PIECE, Vocabulary, byte_token},
+};
 
 /// Takes the longest piece that ends a word, or else one byte.
 ///
 /// Scanning the vocabulary for each token costs far less than running that token through the
 /// model, and needs no index to be built at load.
-pub(super) fn encode(tokenizer: &Tokenizer, mut text: &[u8]) -> Vec<Token> {
+pub(super) fn encode(tokenizer: &Vocabulary, mut text: &[u8]) -> Vec<Token> {
     let mut tokens = Vec::new();
     while let [first, ..] = *text {
         let (mut best, mut longest) = (byte_token(first), 0);

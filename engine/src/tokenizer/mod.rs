@@ -1,174 +1,82 @@
-//! Text to tokens and back: by bytes, by BPE, or by a lexicon of words and phrases.
+//! Text to tokens and back.
 
+pub(crate) mod basic;
 mod bpe;
 mod lexicon;
+pub(crate) mod split;
+pub(crate) mod stored;
 
-use alloc::{collections::TryReserveError, vec, vec::Vec};
+use alloc::vec::Vec;
 
-pub(crate) use bpe::Merge;
+use dossier_storage::Result;
+
+use crate::{Manifest, dmf::container::Container};
+use stored::Stored;
 
 /// An index into a model's vocabulary.
 pub type Token = u32;
 
-pub(crate) const END_OF_TEXT: Token = 0;
-pub(crate) const UNKNOWN: Token = 1;
-/// The ids before this are the two above and the 256 bytes.
-pub(crate) const FIRST_PIECE: usize = 258;
-
-pub(crate) fn byte_token(byte: u8) -> Token {
-    Token::from(byte) + 2
-}
-
-pub(crate) enum Mode {
-    Byte,
-    /// Merges sorted by pair, then rank.
-    Bpe(Vec<Merge>),
-    Lexicon,
-}
-
 /// A model's vocabulary.
-pub struct Tokenizer {
-    pub(crate) mode: Mode,
-    /// Every piece, end to end in id order.
-    text: Vec<u8>,
-    /// Token t is `text[bounds[t]..bounds[t + 1]]`.
-    bounds: Vec<u16>,
-    banned: Vec<Token>,
+pub struct Tokenizer(pub(crate) Kind);
+
+pub(crate) enum Kind {
+    Basic(basic::Vocabulary),
+    Stored(Stored),
 }
 
 impl Tokenizer {
-    /// The vocabulary that every model starts from. Only printable ASCII may be generated.
-    pub(crate) fn bytes() -> Self {
-        let unprintable = (0..=255).filter(|byte| !(b' '..=b'~').contains(byte));
-        Self {
-            mode: Mode::Byte,
-            text: (0..=255).collect(),
-            bounds: [0, 0].into_iter().chain(0..=256).collect(),
-            banned: unprintable.map(byte_token).chain([UNKNOWN]).collect(),
-        }
+    /// It cannot be used until [`Self::hold`].
+    pub(crate) fn open(head: &Container, manifest: &Manifest) -> Result<Self> {
+        Ok(Self(Kind::Stored(Stored::open(head, manifest)?)))
     }
 
-    /// Makes exact room for more pieces. They must come to less than 64 KB in all.
-    pub(crate) fn reserve(&mut self, pieces: usize, bytes: usize) -> Result<(), TryReserveError> {
-        self.text.try_reserve_exact(bytes)?;
-        self.bounds.try_reserve_exact(pieces)
+    pub(crate) fn stored_bytes(&self) -> usize {
+        if let Kind::Stored(stored) = &self.0 { stored.bytes() } else { 0 }
     }
 
-    pub(crate) fn memory(&self) -> usize {
-        let merges = if let Mode::Bpe(merges) = &self.mode { size_of_val(&**merges) } else { 0 };
-        self.text.capacity() + 2 * self.bounds.capacity() + 4 * self.banned.capacity() + merges
+    pub(crate) fn hold(&mut self) -> Result<()> {
+        if let Kind::Stored(stored) = &mut self.0 { stored.hold() } else { Ok(()) }
     }
 
-    /// Gives `piece` the next id.
-    pub(crate) fn push(&mut self, piece: &[u8]) {
-        self.text.extend(piece);
-        self.bounds.push(self.text.len() as u16);
-    }
-
-    pub(crate) fn ban(&mut self, token: Token) {
-        if !self.banned.contains(&token) {
-            self.banned.push(token);
-        }
-    }
-
-    /// The tokens that may never be generated.
-    pub(crate) fn banned(&self) -> &[Token] {
-        &self.banned
-    }
-
-    pub(crate) fn size(&self) -> usize {
-        self.bounds.len() - 1
-    }
-
-    /// The bytes that `token` stands for: none for a special or unknown one.
+    /// The bytes that `token` stands for: none for an unknown one, or GPT2-BASIC's special ones.
     pub fn piece(&self, token: Token) -> &[u8] {
-        match self.bounds.get(token as usize..) {
-            Some(&[start, end, ..]) => &self.text[start as usize..end as usize],
-            _ => &[],
+        match &self.0 {
+            Kind::Basic(vocabulary) => vocabulary.piece(token),
+            Kind::Stored(stored) => stored.piece(token),
         }
     }
 
-    /// Tokenizes `text`, keeping only printable ASCII and single spaces, as the models were taught.
+    /// Tokenizes `text` as the model was taught. GPT2-BASIC keeps only printable ASCII and single
+    /// spaces. In a model file, a special token's name gives that token, as on Hugging Face.
     pub fn encode(&self, text: &str) -> Vec<Token> {
-        let text = normalise(text);
-        let bytes = || text.iter().copied().map(byte_token).collect();
-        match &self.mode {
-            _ if text.is_empty() => vec![END_OF_TEXT],
-            Mode::Byte => bytes(),
-            Mode::Bpe(merges) => bpe::merge_all(bytes(), merges),
-            Mode::Lexicon => lexicon::encode(self, &text),
+        match &self.0 {
+            Kind::Basic(vocabulary) => vocabulary.encode(text),
+            Kind::Stored(stored) => stored.encode(text),
         }
     }
-}
 
-fn normalise(text: &str) -> Vec<u8> {
-    let mut kept = Vec::with_capacity(text.len());
-    let mut space_is_due = false;
-    for byte in text.bytes() {
-        if byte.is_ascii_graphic() {
-            kept.extend(space_is_due.then_some(b' '));
-            kept.push(byte);
-            space_is_due = false;
-        } else if matches!(byte, b' ' | b'\t' | b'\r' | b'\n') {
-            space_is_due = !kept.is_empty();
+    /// The same for what a user typed, in which nothing is special.
+    pub fn encode_plain(&self, text: &str) -> Vec<Token> {
+        match &self.0 {
+            Kind::Basic(vocabulary) => vocabulary.encode(text),
+            Kind::Stored(stored) => stored.encode_plain(text),
         }
     }
-    kept
-}
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    fn with_pieces(mode: Mode, pieces: &[&str]) -> Tokenizer {
-        let mut tokenizer = Tokenizer { mode, ..Tokenizer::bytes() };
-        pieces.iter().for_each(|piece| tokenizer.push(piece.as_bytes()));
-        tokenizer
-    }
-
-    fn bpe() -> Tokenizer {
-        let (a, b) = (byte_token(b'a'), byte_token(b'b'));
-        let merge = |pair, rank, result| Merge { pair, rank, result };
-        let merges = vec![merge((a, a), 1, 258), merge((a, b), 0, 259), merge((258, 259), 2, 260)];
-        with_pieces(Mode::Bpe(merges), &["aa", "ab", "aaab"])
-    }
-
-    fn lexicon() -> Tokenizer {
-        with_pieces(Mode::Lexicon, &["ab", " ab", " ab a", "a,"])
-    }
-
-    fn split(tokenizer: &Tokenizer, text: &str) -> String {
-        let pieces = tokenizer.encode(text).into_iter().map(|token| tokenizer.piece(token));
-        String::from_utf8(pieces.collect::<Vec<_>>().join(&b'|')).unwrap()
-    }
-
-    #[test]
-    fn bpe_applies_the_lowest_rank_first() {
-        assert_eq!(split(&bpe(), "aab aaab aaa"), "a|ab| |aaab| |aa|a");
-    }
-
-    #[test]
-    fn lexicon_pieces_end_at_word_ends() {
-        assert_eq!(split(&lexicon(), "ab ab ab a"), "ab| ab| ab a");
-        assert_eq!(split(&lexicon(), "abc a,b"), "a|b|c| |a,|b");
-        assert_eq!(split(&lexicon(), "ab.c ab. ab."), "a|b|.|c| ab|.| ab|.");
-    }
-
-    #[test]
-    fn text_is_normalised() {
-        assert_eq!(split(&Tokenizer::bytes(), " a\t é\r\nB\u{7} "), "a| |B");
-        assert_eq!(Tokenizer::bytes().encode(" é "), [END_OF_TEXT]);
-    }
-
-    proptest! {
-        #[test]
-        fn pieces_join_back_into_the_text(text in "[ab ,.\té]{0,40}") {
-            for tokenizer in [Tokenizer::bytes(), bpe(), lexicon()] {
-                let joined = split(&tokenizer, &text).replace('|', "");
-                prop_assert_eq!(joined.as_bytes(), normalise(&text));
-            }
+    /// `byte`, `bpe` or `lexicon`, and how many merges it has.
+    pub fn method(&self) -> (&'static str, usize) {
+        match &self.0 {
+            Kind::Basic(vocabulary) => match &vocabulary.mode {
+                basic::Mode::Byte => ("byte", 0),
+                basic::Mode::Bpe(merges) => ("bpe", merges.len()),
+                basic::Mode::Lexicon => ("lexicon", 0),
+            },
+            Kind::Stored(stored) => stored.method(),
         }
+    }
+
+    /// The special token, or the whole word, that is spelled so.
+    pub fn token(&self, name: &str) -> Option<Token> {
+        if let Kind::Stored(stored) = &self.0 { stored.token(name) } else { None }
     }
 }

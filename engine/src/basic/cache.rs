@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use dossier_storage::{Cause, Error, File, Result};
 
-use crate::{Config, Q12, functions::ExpTable};
+use crate::{Config, Q12, basic::functions::ExpTable, kernel::truncating::fits_16_bits};
 
 /// Stands for a value that needs more than 16 bits. Trained models have almost none.
 const OUTLIER: i16 = i16::MIN;
@@ -53,12 +53,18 @@ impl Cache {
     }
 
     /// Attends to `scores.len()` positions of the layer that starts at `first`.
-    pub(crate) fn attend(&self, first: usize, query: Query, scores: &mut [Q12], out: &mut [Q12]) {
-        if self.outliers.is_empty() {
-            let layer = &self.narrow[first..];
-            query.attend(|at| Q12(layer[at].into()), scores, out);
+    pub(crate) fn attend(
+        &self,
+        first: usize,
+        query: Query,
+        scores: &mut [Q12],
+        out: &mut [Q12],
+        watch: &mut impl FnMut(usize, &[Q12]),
+    ) {
+        if self.outliers.is_empty() && fits_16_bits(query.values) {
+            query.attend_narrow(&self.narrow[first..], scores, out, watch);
         } else {
-            query.attend(|at| self.value(first + at), scores, out);
+            query.attend(|at| self.value(first + at), scores, out, watch);
         }
     }
 }
@@ -70,9 +76,50 @@ pub(crate) struct Query<'a> {
 }
 
 impl Query<'_> {
-    fn attend(&self, cached: impl Fn(usize) -> Q12, scores: &mut [Q12], out: &mut [Q12]) {
+    /// What a score is multiplied by.
+    fn scale(&self) -> Q12 {
+        Q12::ONE / Q12(Q12::ONE.0 * (self.values.len() / self.heads) as i32).sqrt()
+    }
+
+    /// The same as [`Self::attend`] where everything fits 16 bits, so that no product or sum passes 32.
+    fn attend_narrow(
+        &self,
+        layer: &[i16],
+        scores: &mut [Q12],
+        out: &mut [Q12],
+        watch: &mut impl FnMut(usize, &[Q12]),
+    ) {
+        let (width, channels, scale) =
+            (self.values.len(), self.values.len() / self.heads, self.scale());
+        out.fill(Q12::ZERO);
+        for (head, (query, out)) in
+            self.values.chunks(channels).zip(out.chunks_mut(channels)).enumerate()
+        {
+            let keys = layer[head * channels..].chunks(2 * width);
+            scores
+                .iter_mut()
+                .zip(keys)
+                .for_each(|(score, key)| *score = narrow_dot(query, key) * scale);
+            self.exp.softmax(scores);
+            watch(head, scores);
+            let values = layer[width + head * channels..].chunks(2 * width);
+            for (share, value) in scores.iter().zip(values).filter(|(share, _)| share.0 != 0) {
+                out.iter_mut()
+                    .zip(value)
+                    .for_each(|(sum, &v)| sum.0 += share.0 * i32::from(v) / Q12::ONE.0);
+            }
+        }
+    }
+
+    fn attend(
+        &self,
+        cached: impl Fn(usize) -> Q12,
+        scores: &mut [Q12],
+        out: &mut [Q12],
+        watch: &mut impl FnMut(usize, &[Q12]),
+    ) {
         let (width, channels) = (self.values.len(), self.values.len() / self.heads);
-        let scale = Q12::ONE / Q12(Q12::ONE.0 * channels as i32).sqrt();
+        let scale = self.scale();
         for head in (0..width).step_by(channels) {
             let query = &self.values[head..][..channels];
             for (position, score) in scores.iter_mut().enumerate() {
@@ -80,11 +127,21 @@ impl Query<'_> {
                     dot(query, |channel| cached(2 * width * position + head + channel)) * scale;
             }
             self.exp.softmax(scores);
+            watch(head / channels, scores);
             for (channel, out) in (head..).zip(&mut out[head..][..channels]) {
                 *out = dot(scores, |position| cached(2 * width * position + width + channel));
             }
         }
     }
+}
+
+#[inline(always)]
+fn narrow_dot(query: &[Q12], key: &[i16]) -> Q12 {
+    let product = |(q, &k): (&Q12, &i16)| q.0 * i32::from(k) / Q12::ONE.0;
+    let ((fours, rest), keys) = (query.as_chunks::<4>(), key.as_chunks::<4>().0);
+    let whole: i32 =
+        fours.iter().zip(keys).map(|(q, k)| q.iter().zip(k).map(product).sum::<i32>()).sum();
+    Q12(whole + rest.iter().zip(&key[4 * fours.len()..]).map(product).sum::<i32>())
 }
 
 #[inline(always)]
@@ -101,6 +158,16 @@ mod tests {
     use super::*;
 
     proptest! {
+        #[test]
+        fn narrow_attention_equals_the_wide(query in vec(-32767..=32767, 14), layer in vec(-32767..=32767i16, 84), size in 0..12) {
+            let (values, exp) = (query.into_iter().map(|x| Q12(x >> size)).collect::<Vec<_>>(), ExpTable::standard());
+            let query = Query { values: &values, heads: 2, exp: &exp };
+            let (mut narrow, mut wide) = ([Q12::ONE; 14], [Q12::ZERO; 14]);
+            query.attend_narrow(&layer, &mut [Q12::ZERO; 3], &mut narrow, &mut |_, _| ());
+            query.attend(|at| Q12(layer[at].into()), &mut [Q12::ZERO; 3], &mut wide, &mut |_, _| ());
+            prop_assert_eq!(narrow, wide);
+        }
+
         #[test]
         fn every_value_comes_back_whole(
             stores in vec((0..8usize, vec(prop_oneof![-32770..-32765, 32765..32770, any::<i32>()], 4)), 1..12),

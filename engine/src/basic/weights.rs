@@ -4,10 +4,10 @@ use dossier_storage::{File, Result};
 
 use crate::{
     Q12,
-    functions::{ExpTable, Norm},
-    head::Head,
-    linear::Linear,
-    plan::Budget,
+    basic::functions::{ExpTable, Norm},
+    basic::head::Head,
+    basic::linear::Linear,
+    budget::Budget,
 };
 
 /// A tensor in its file, read a run of values at a time.

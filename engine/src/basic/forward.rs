@@ -5,12 +5,11 @@ use alloc::vec::Vec;
 use dossier_storage::{File, Result};
 
 use crate::{
-    Config, Kernel, Q12, Token,
-    cache::{Cache, Query},
-    kernel::LANES,
-    linear::Multiplier,
-    observer::Observer,
-    weights::Weights,
+    Config, Kernel, Observer, Q12, Token, Work,
+    basic::cache::{Cache, Query},
+    basic::linear::Multiplier,
+    basic::weights::Weights,
+    kernel::truncating::LANES,
 };
 
 /// Every buffer that the forward pass writes.
@@ -40,7 +39,7 @@ impl State {
         let zeros = |count| file.buffer(count, Q12::ZERO);
         let staged = file.buffer(longest_row(config), 0)?;
         Ok(Self {
-            multiplier: Multiplier { kernel: Kernel::best(), staged },
+            multiplier: Multiplier { kernel: Kernel::best(), work: Work::default(), staged },
             cache: Cache::new(Cache::values(config), file)?,
             x: zeros(config.width)?,
             normed: zeros(config.width)?,
@@ -55,12 +54,14 @@ impl State {
     }
 
     /// Runs `token` through the layers. Every earlier position must be in the cache.
+    /// Unless it `is_last`, only its keys and values are wanted.
     pub(crate) fn advance(
         &mut self,
         config: &Config,
         weights: &Weights,
         token: Token,
         position: usize,
+        is_last: bool,
         observer: &mut impl Observer,
     ) -> Result<()> {
         let (width, with) = (config.width, &mut self.multiplier);
@@ -72,10 +73,10 @@ impl State {
         for (index, layer) in weights.layers.iter().enumerate() {
             let (key, value) = self.key_and_value.split_at_mut(width);
             layer.attention_norm.apply(&self.x, &mut self.normed);
+            observer.see("ln1", &self.normed);
             layer.query.apply(with, &self.normed, &mut self.query)?;
             layer.key.apply(with, &self.normed, key)?;
             layer.value.apply(with, &self.normed, value)?;
-            observer.see("ln1", &self.normed);
             observer.see("q", &self.query);
             observer.see("k", key);
             observer.see("v", value);
@@ -86,20 +87,35 @@ impl State {
                 &self.key_and_value,
                 layer.key.file(),
             )?;
+            if !is_last && index + 1 == config.layers {
+                break;
+            }
+            // Attention, two norms and GELU.
+            with.work.add(
+                (2 * width + config.heads) * (position + 1) + 6 * (width + config.hidden),
+                16 * width,
+            );
             let query = Query { values: &self.query, heads: config.heads, exp: &weights.exp };
-            self.cache.attend(first, query, &mut self.scores[..=position], &mut self.attended);
+            let watch = &mut |head, shares: &[Q12]| observer.attend(index, head, shares);
+            self.cache.attend(
+                first,
+                query,
+                &mut self.scores[..=position],
+                &mut self.attended,
+                watch,
+            );
+            observer.see("attn", &self.attended);
             layer.projection.apply(with, &self.attended, &mut self.update)?;
             add(&mut self.x, &self.update);
-            observer.see("attn", &self.attended);
             observer.see("proj", &self.update);
 
             layer.feed_norm.apply(&self.x, &mut self.normed);
+            observer.see("ln2", &self.normed);
             layer.expand.apply(with, &self.normed, &mut self.expanded)?;
             self.expanded.iter_mut().for_each(|x| *x = weights.exp.gelu(*x));
+            observer.see("ff1", &self.expanded);
             layer.contract.apply(with, &self.expanded, &mut self.update)?;
             add(&mut self.x, &self.update);
-            observer.see("ln2", &self.normed);
-            observer.see("ff1", &self.expanded);
             observer.see("ff2", &self.update);
             observer.see("hidden", &self.x);
         }

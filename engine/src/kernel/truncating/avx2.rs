@@ -6,14 +6,8 @@ use core::arch::x86_64::*;
 
 use crate::Q12;
 
-cpufeatures::new!(cpu, "avx2");
-
-pub(super) fn is_supported() -> bool {
-    cpu::get()
-}
-
 pub(super) fn multiply(weights: &[i16], input: &[i32], sums: &mut [Q12]) {
-    assert!(is_supported());
+    assert!(crate::kernel::cpu::has_avx2());
     // SAFETY: the CPU has AVX2, as checked above.
     unsafe { multiply_rows(weights, input, sums) }
 }

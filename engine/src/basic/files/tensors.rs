@@ -6,7 +6,7 @@ use alloc::{boxed::Box, rc::Rc, vec::Vec};
 
 use dossier_storage::{File, Result};
 
-use crate::{Config, Q12, functions::Norm, linear::Linear, weights::Tensor};
+use crate::{Config, Q12, basic::functions::Norm, basic::linear::Linear, basic::weights::Tensor};
 
 pub(crate) fn parameter_count(config: &Config) -> u64 {
     let &Config { vocabulary, context, width, layers, hidden, .. } = config;

@@ -5,10 +5,10 @@ use alloc::{boxed::Box, vec::Vec};
 use dossier_storage::{File, Result};
 
 use crate::{
-    Kernel, Q12,
-    kernel::{LANES, fits_16_bits},
-    plan::Budget,
-    weights::{Tensor, room},
+    Kernel, Q12, Work,
+    basic::weights::{Tensor, room},
+    budget::Budget,
+    kernel::truncating::{LANES, fits_16_bits},
 };
 
 /// Resident weights are one row for each output, which is the transpose of GPT2-BASIC's files.
@@ -31,7 +31,18 @@ pub(crate) struct Linear {
 /// A kernel, and room for the activations in the form that it wants.
 pub(crate) struct Multiplier {
     pub(crate) kernel: Kernel,
+    pub(crate) work: Work,
     pub(crate) staged: Vec<i32>, // (the longest stride)
+}
+
+impl Multiplier {
+    /// Takes an input that fits 16 bits.
+    pub(crate) fn stage(&mut self, input: &[Q12]) {
+        let (used, padding) =
+            self.staged[..input.len().next_multiple_of(LANES)].split_at_mut(input.len());
+        padding.fill(0);
+        self.kernel.stage(input, used);
+    }
 }
 
 /// Sees one input's weights for a run of outputs: the input, the first output, and the weights.
@@ -53,6 +64,18 @@ impl Linear {
 
     fn stride(&self) -> usize {
         self.inputs.next_multiple_of(LANES)
+    }
+
+    /// One output's weights and their padding, if they are resident in 16 bits.
+    pub(crate) fn narrow_row(&self, output: usize) -> Option<&[i16]> {
+        let Matrix::Narrow(rows) = &self.matrix else { return None };
+        rows.get(output * self.stride()..(output + 1) * self.stride())
+    }
+
+    /// Counts the cost of `outputs` of its outputs.
+    pub(crate) fn count(&self, outputs: usize, work: &mut Work) {
+        let size = if let Matrix::Narrow(_) = self.matrix { 2 } else { 4 };
+        work.add(self.inputs * outputs, (size * self.inputs + 4) * outputs);
     }
 
     /// Loads the weights if there is room, and says whether there was.
@@ -122,13 +145,11 @@ impl Linear {
         input: &[Q12],
         output: &mut [Q12],
     ) -> Result<()> {
+        self.count(self.bias.len(), &mut with.work);
         let has_sums = match &self.matrix {
             Matrix::Narrow(rows) if fits_16_bits(input) => {
-                // Whatever lies past the input meets zero weights.
-                let staged = &mut with.staged[..self.stride()];
-                staged.fill(0);
-                staged.iter_mut().zip(input).for_each(|(to, from)| *to = from.0);
-                with.kernel.multiply(rows, staged, output);
+                with.stage(input);
+                with.kernel.multiply(rows, &with.staged[..self.stride()], output);
                 true
             }
             Matrix::Streamed => self.stream(input, output)?,
@@ -193,7 +214,7 @@ pub(crate) mod tests {
     use proptest::{collection::vec, prelude::*};
 
     use super::*;
-    use crate::basic::FixedTensor;
+    use crate::basic::files::FixedTensor;
 
     pub(crate) fn fixed(values: &[i32]) -> Vec<Q12> {
         values.iter().map(|&value| Q12(value)).collect()
@@ -228,7 +249,7 @@ pub(crate) mod tests {
             layer.hold(&mut Budget(budget)).unwrap();
             for kernel in Kernel::available() {
                 let mut output = [Q12::ZERO; 60];
-                let mut with = Multiplier { kernel, staged: vec![7; 32] };
+                let mut with = Multiplier { kernel, work: Work::default(), staged: vec![7; 32] };
                 layer.apply(&mut with, &fixed(&input), &mut output).unwrap();
                 prop_assert_eq!(&output[..], &expected);
             }

@@ -8,7 +8,7 @@ use alloc::{format, rc::Rc, vec::Vec};
 use dossier_storage::{File, Folder, Result};
 
 use super::{read_integers, require_header, require_size};
-use crate::{Config, Q12, sketch::Sketch, weights::Tensor};
+use crate::{Config, Q12, basic::sketch::Sketch, basic::weights::Tensor};
 
 const LEVELS: usize = 8;
 const HEADER_BYTES: u64 = 32;

@@ -2,29 +2,11 @@
 
 use dossier_storage::Result;
 
-use crate::{Q12, weights::Weights};
-
-/// What a model keeps in memory.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Footprint {
-    /// Its weights, vocabulary, cache and scratch space.
-    pub bytes: usize,
-    /// How many of its matrices are in memory.
-    pub resident: usize,
-    /// How many are read from the disk for each token.
-    pub streamed: usize,
-}
-
-/// The bytes that may still be spent on speed.
-pub(crate) struct Budget(pub(crate) usize);
-
-impl Budget {
-    /// Spends `bytes` if there are that many.
-    pub(crate) fn take(&mut self, bytes: usize) -> bool {
-        self.0.checked_sub(bytes).map(|left| self.0 = left).is_some()
-    }
-}
+use crate::{
+    Footprint, Q12,
+    basic::{outline::Outline, weights::Weights},
+    budget::Budget,
+};
 
 /// Spends up to `spare` bytes beyond `least`, first where a byte saves the most reading.
 pub(crate) fn settle(
@@ -43,7 +25,12 @@ pub(crate) fn settle(
     weights.positions.hold(&mut budget)?;
     weights.head.hold(&mut budget)?;
     // The sketch is made last, so that a resident head is read only once.
-    if has_sketch_room && !weights.head.hold_sketch(scratch)? {
+    let head = &mut weights.head;
+    let outline_bytes = Outline::bytes(&head.linear);
+    if has_sketch_room && head.linear.narrow_row(0).is_some() && outline_bytes <= sketch_bytes {
+        head.outline = Outline::new(&head.linear);
+        budget.0 += sketch_bytes - head.outline.as_ref().map_or(0, |_| outline_bytes);
+    } else if has_sketch_room && !head.hold_sketch(scratch)? {
         budget.0 += sketch_bytes;
     }
     resident += usize::from(weights.head.is_resident());

@@ -10,7 +10,7 @@ use alloc::{format, string::String, vec::Vec};
 use dossier_storage::{Folder, Result, content_lines};
 
 use super::read_text;
-use crate::{Model, Q12, Token, observer::Observer};
+use crate::{Model, Observer, Q12, Token};
 
 /// Compares `model` with the vector file in `folder`, and says how many values matched.
 /// The first that differs is an error. There is no count if there is no file.

@@ -7,7 +7,7 @@ use alloc::{rc::Rc, vec::Vec};
 
 use dossier_storage::{File, Result};
 
-use crate::{Q12, linear::Linear};
+use crate::{Q12, basic::linear::Linear};
 
 /// The bytes of a row that share one set of tables. That set, 8 KB, fits a 486's cache.
 const BLOCK: usize = 8;
@@ -208,7 +208,7 @@ mod tests {
     use proptest::{collection::vec, prelude::*};
 
     use super::*;
-    use crate::linear::tests::{fixed, layer};
+    use crate::basic::linear::tests::{fixed, layer};
 
     const INPUTS: usize = 19;
     const ROWS: usize = 6;

@@ -6,8 +6,8 @@ use alloc::{format, vec::Vec};
 use dossier_storage::{Cause, Error, File, Folder, Result};
 
 use crate::{
-    Token, Tokenizer,
-    tokenizer::{FIRST_PIECE, Merge, Mode},
+    Token,
+    tokenizer::basic::{FIRST_PIECE, Merge, Mode, Vocabulary},
 };
 
 const LONGEST_PIECE: usize = 16;
@@ -21,10 +21,10 @@ pub(super) fn scratch_bytes(size: usize) -> usize {
     size * (1 + LONGEST_PIECE) + RUN * ENTRY_BYTES
 }
 
-pub(super) fn read(folder: &Folder, size: usize) -> Result<Tokenizer> {
+pub(super) fn read(folder: &Folder, size: usize) -> Result<Vocabulary> {
     const NAME: &str = "VOCAB.BIN";
     let file = if size == FIRST_PIECE { folder.find(NAME)? } else { Some(folder.open(NAME)?) };
-    let mut tokenizer = Tokenizer::bytes();
+    let mut tokenizer = Vocabulary::bytes();
     let Some(file) = &file else { return Ok(tokenizer) };
     let mut reader = Reader { file, at: 0, size };
 
@@ -84,7 +84,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn pieces(&mut self, tokenizer: &mut Tokenizer) -> Result<()> {
+    fn pieces(&mut self, tokenizer: &mut Vocabulary) -> Result<()> {
         self.file.require(self.at, (self.size * ENTRY_BYTES) as u64)?;
         // Entries may come in any order. Each is kept as its length, then its bytes.
         let mut by_id = self.file.buffer(self.size, [0; 1 + LONGEST_PIECE])?;

@@ -1,20 +1,22 @@
 //! `GPT2CFG.TXT`: `key=value` lines, with keys in any case.
 
-use alloc::format;
+use alloc::{format, string::String};
 
 use dossier_storage::{File, Result, content_lines};
 
 use super::read_text;
-use crate::{Config, kernel::MAX_ROW, tokenizer::FIRST_PIECE};
+use crate::{Config, kernel::truncating::MAX_ROW, tokenizer::basic::FIRST_PIECE};
 
-pub(super) fn read(file: &File) -> Result<Config> {
+/// Also gives the profile's name.
+pub(super) fn read(file: &File) -> Result<(Config, String)> {
     let text = read_text(file, 16 * 1024)?;
-    let number = |key: &str, least: usize, most: usize| {
+    let find = |key: &str| {
         let mut pairs = content_lines(&text).filter_map(|(_, line)| line.split_once('='));
-        let (_, value) = pairs
-            .find(|(name, _)| name.trim_ascii().eq_ignore_ascii_case(key))
-            .ok_or_else(|| file.invalid(format!("{key} is missing")))?;
-        let value = value.trim_ascii();
+        let pair = pairs.find(|(name, _)| name.trim_ascii().eq_ignore_ascii_case(key));
+        pair.map(|(_, value)| value.trim_ascii())
+    };
+    let number = |key: &str, least: usize, most: usize| {
+        let value = find(key).ok_or_else(|| file.invalid(format!("{key} is missing")))?;
         value.parse().ok().filter(|n| (least..=most).contains(n)).ok_or_else(|| {
             file.invalid(format!("expected {key} from {least} to {most}, found {value}"))
         })
@@ -32,5 +34,5 @@ pub(super) fn read(file: &File) -> Result<Config> {
         let Config { heads, width, .. } = config;
         return Err(file.invalid(format!("n_head {heads} does not divide n_embd {width}")));
     }
-    Ok(config)
+    Ok((config, find("profile").unwrap_or("custom").into()))
 }
