@@ -1,0 +1,184 @@
+"""Turns the corpus into what the model reads and what it should say at each step.
+
+`shell/talk/src/replying.rs` and `editing.rs` describe the two forms.
+"""
+
+import random
+import zlib
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+
+from reader import DECLINE, TONES, Corpus, Word, Words
+
+FACTS = ("city", "company", "computer", "goal", "name", "who")
+PLACEHOLDERS = "mark name number date file word -ing -ed -ly -'s -s".split()  # noqa: SIM905
+READ_SIGNS = ["chat", "read", "unsure", "say", "edit", "last", *TONES, *PLACEHOLDERS]
+SILENT = -100
+# A word that is hidden now and then teaches the model to cope with those it does not know.
+HIDDEN_SHARE = 0.07
+COMMON = 150
+
+# The words to insert before a word of the source, and whether that word stays.
+Edits = list[tuple[tuple[str, ...], bool]]
+
+
+@cache
+def edits(source: tuple[str, ...], target: tuple[str, ...]) -> Edits:
+    """The fewest edits, with drops before insertions. The last entry follows the last word."""
+    worth = [[0] * (len(target) + 1) for _ in range(len(source) + 1)]
+    for i in reversed(range(len(source))):
+        for j in reversed(range(len(target))):
+            match = worth[i + 1][j + 1] + 2 + source[i].isalnum() if source[i] == target[j] else 0
+            worth[i][j] = max(match, worth[i + 1][j], worth[i][j + 1])
+    found: Edits = []
+    j = 0
+    for i, word in enumerate(source):
+        gain = 2 + word.isalnum()
+        places = (k for k in range(j, len(target)) if target[k] == word)
+        k = next((k for k in places if worth[i + 1][k + 1] + gain == worth[i][j]), None)
+        found.append(((), False) if k is None else (target[j:k], True))
+        j = j if k is None else k + 1
+    return [*found, (target[j:], True)]
+
+
+def keys(words: Words) -> tuple[str, ...]:
+    """The words in lower case."""
+    return tuple(word.key for word in words)
+
+
+def path(group: str) -> list[str]:
+    """A group's tone, mood and situation."""
+    parts = group.split("/")
+    return ["/".join(parts[: depth + 1]) for depth in range(len(parts))]
+
+
+@dataclass
+class Lesson:
+    """Tokens, the token that should follow each, and how much that matters."""
+
+    tokens: list[int] = field(default_factory=list)
+    targets: list[int] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
+
+    def read(self, token: int) -> None:
+        """Give the model a token."""
+        self.tokens.append(token)
+        self.targets.append(SILENT)
+        self.weights.append(0)
+
+    def expect(self, token: int, weight: float = 1) -> None:
+        """Say what should follow the last one."""
+        self.targets[-1], self.weights[-1] = token, weight
+
+
+class Teacher:
+    """The vocabulary, and a fresh set of lessons for each epoch."""
+
+    def __init__(self, corpus: Corpus, known_words: list[str], size: int) -> None:
+        """Read `size` words: the corpus's commonest, and then `known_words` in their order."""
+        scripts = [edits(keys(old), keys(new)) for _, old, new in corpus.rewrites]
+        inserted = Counter(word for script in scripts for words, _ in script for word in words)
+        said = {word.key for group in corpus.replies.values() for reply in group for word in reply}
+        said |= {word for word, count in inserted.items() if count > 2}
+        groups = {step for group, _ in corpus.lines for step in path(group)}
+        signs = ["end", "keep", "drop", *sorted(groups)]
+        self.outputs = [f"<{sign}>" for sign in signs] + [f" {word}" for word in sorted(said)]
+
+        sources = [words for _, words in corpus.lines] + [old for _, old, _ in corpus.rewrites]
+        counts = Counter(word.key for words in sources for word in words if not word.is_fixed)
+        counts.update(word.key for _, words in corpus.lines for word in words if word.key.isalpha())
+        known = set(known_words)
+        ranked = [word for word, count in counts.most_common() if count > 2 or word in known]
+        read = list(dict.fromkeys([*ranked, *known_words]))[:size]
+        read += [f"<{sign}>" for sign in READ_SIGNS] + [f"<has-{fact}>" for fact in FACTS]
+        by_hash = {zlib.crc32(word.encode()): word for word in read}
+        self.inputs = [word for _, word in sorted(by_hash.items())]
+        self.ids = {name: token for token, name in enumerate(self.outputs + self.inputs)}
+        self.common = set(ranked[:COMMON])
+        self.counts = counts
+        self.corpus = corpus
+
+    def lessons(self) -> list[Lesson]:
+        """Every line and every rewrite once, with new noise."""
+        chats = [self.chat(group, words) for group, words in self.corpus.lines]
+        rewrites = [self.rewrite(*self.varied(*row)) for row in self.corpus.rewrites]
+        return chats + [lesson for lesson in rewrites if lesson]
+
+    def word(self, word: Word, is_hidden: bool, may_hide: bool) -> int:
+        """A word's token, or its placeholder's."""
+        is_hidden |= may_hide and word.key not in self.common and random.random() < HIDDEN_SHARE
+        return self.ids[word.placeholder if is_hidden or word.key not in self.ids else word.key]
+
+    def chat(self, group: str, words: Words) -> Lesson:
+        """A line's groups, and now and then a reply. There are few replies, so they are soon known."""
+        lesson = Lesson()
+        if len(words) > 1 and words[-1].key in ".!" and random.random() < 0.3:
+            words = words[:-1]
+        lesson.read(self.ids["<chat>"])
+        for word in words:
+            lesson.read(self.word(word, False, True))
+        lesson.read(self.ids["<read>"])
+        steps = path(group)
+        sure = len(steps) if group == DECLINE else random.choices([1, 2, 3], [1, 2, 17])[0]
+        for depth, step in enumerate(steps):
+            lesson.expect(self.ids[f"<{step}>"], 3 - depth / 2)
+            lesson.read(self.ids[f"<{step}>" if depth < sure else "<unsure>"])
+            if depth == sure:
+                group = steps[0] if sure == 1 else f"{steps[1]}/other"
+                break
+        if group == DECLINE or random.random() < 0.5:
+            return lesson
+
+        known = [fact for fact in FACTS if random.random() < 0.35]
+        for fact in known:
+            lesson.read(self.ids[f"<has-{fact}>"])
+        lesson.read(self.ids["<say>"])
+        replies = self.corpus.replies.get(group, [])
+        used = [{word.key[1:-1] for word in reply if word.key[0] == "{"} for reply in replies]
+        chances = [(1 + 5 * len(facts)) * (facts <= set(known)) for facts in used]
+        if not any(chances):
+            lesson.expect(self.ids[f"<{DECLINE}>"])
+            return lesson
+        for word in random.choices(replies, chances)[0]:
+            lesson.expect(self.ids[f" {word.key}"], 0.5)
+            lesson.read(self.ids[f" {word.key}"])
+        lesson.expect(self.ids["<end>"], 0.5)
+        return lesson
+
+    def varied(self, tone: str, old: Words, new: Words) -> tuple[str, Words, Words]:
+        """The same pair, or one with a second sentence, or without its last mark."""
+        if random.random() < 0.15 and len(old) < 14:
+            at = random.randrange(len(self.corpus.rewrites) // 2) * 2 + TONES.index(tone)
+            _, more_old, more_new = self.corpus.rewrites[at]
+            if len(more_old) < 14:
+                stop = [] if old[-1].key in ".!?" else [Word(".", "<mark>", False)]
+                old, new = old + stop + more_old, new + more_new
+        if len(old) > 1 and random.random() < 0.3:
+            if old[-1].key in ".!?":
+                old = old[:-1]
+            elif new[-1].key != "?":
+                old = [*old, Word(random.choice("..!"), "<mark>", False)]
+        return tone, old, new
+
+    def rewrite(self, tone: str, old: Words, new: Words) -> Lesson | None:
+        """The edits that make `new`, unless they drop a fixed word or need a rare one."""
+        script = edits(keys(old), keys(new))
+        pairs = list(zip(old, script, strict=False))
+        needs_rare = any(f" {word}" not in self.ids for words, _ in script for word in words)
+        if needs_rare or any(word.is_fixed and not is_kept for word, (_, is_kept) in pairs):
+            return None
+        seen = [self.word(word, word.is_fixed, is_kept) for word, (_, is_kept) in pairs]
+        lesson = Lesson()
+        for token in [self.ids[f"<{tone}>"], *seen, self.ids["<edit>"]]:
+            lesson.read(token)
+        for token, (words, is_kept) in zip([*seen, self.ids["<last>"]], script, strict=True):
+            lesson.read(token)
+            for word in words:
+                lesson.expect(self.ids[f" {word}"])
+                lesson.read(self.ids[f" {word}"])
+            lesson.expect(self.ids["<keep>" if is_kept else "<drop>"])
+            if not is_kept:
+                lesson.read(self.ids["<drop>"])
+        lesson.expect(self.ids["<end>"])
+        return lesson
