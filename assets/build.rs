@@ -9,8 +9,10 @@ use dossier_storage::{Encoding, Host, content_lines};
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=packs");
     println!("cargo::rerun-if-changed=MEANING.KBV");
+    println!("cargo::rerun-if-changed=TALK.DMF");
     let meaning = Meaning::open(Host::folder(".").open("MEANING.KBV")?)?;
     let mut files = vec![("MEANING.KBV".into(), fs::read("MEANING.KBV")?), for_dos("PACKS.TXT")?];
+    files.push(("MODELS/TALK.DMF".into(), fs::read("TALK.DMF")?));
     for (_, id) in content_lines(&fs::read_to_string("packs/PACKS.TXT")?) {
         let mut builder = Builder::new(&meaning);
         let sources = Host::folder("packs").folder(id);
@@ -18,8 +20,9 @@ fn main() -> Result<()> {
             builder.add(&record)?;
         }
         let compiled = builder.finish();
-        files.push(for_dos(&format!("{id}/PACK.INI"))?);
-        files.push(for_dos(&format!("{id}/USAGE.TXT"))?);
+        for name in ["PACK.INI", "USAGE.TXT", "SPRITE.TXT", "ICON.TXT"] {
+            files.push(for_dos(&format!("{id}/{name}"))?);
+        }
         files.push((format!("PACKS/{id}/{id}.KB2"), compiled.records));
         files.push((format!("PACKS/{id}/{id}.KBT"), compiled.terms));
     }
@@ -38,6 +41,6 @@ fn for_dos(name: &str) -> Result<(String, Vec<u8>)> {
     let text = fs::read_to_string(format!("packs/{name}"))?;
     Ok((
         format!("PACKS/{name}"),
-        text.lines().flat_map(|line| [line, "\r\n"]).collect::<String>().into(),
+        Encoding::CP437.encode(&text.lines().flat_map(|line| [line, "\r\n"]).collect::<String>()),
     ))
 }

@@ -1,4 +1,4 @@
-//! The built-in packs, compiled from `packs/`, and the meaning table.
+//! The built-in packs, compiled from `packs/`, the meaning table, and the default model.
 
 #![no_std]
 

@@ -10,6 +10,7 @@ extern crate alloc;
 
 mod builds;
 mod check;
+mod emblem;
 mod export;
 mod installation;
 mod manifest;

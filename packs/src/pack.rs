@@ -34,9 +34,11 @@ pub struct Pack {
     pub actions: String,
     /// Its knowledge.
     pub shelves: Vec<Shelf>,
-    root: Folder,
+    pub(crate) root: Folder,
     usage: Option<String>,
-    encoding: Encoding,
+    /// The paths of its sprite and its icon.
+    pub(crate) slots: [Option<String>; 2],
+    pub(crate) encoding: Encoding,
 }
 
 /// Records that came from one place.
@@ -93,6 +95,8 @@ impl Pack {
             actions: manifest.get("ACTIONS").unwrap_or(STOCK_ACTIONS).into(),
             shelves: Vec::new(),
             usage: manifest.path("USAGE", Some("USAGE.TXT"))?,
+            // A pack is worth having without its picture.
+            slots: ["SPRITE", "ICONS"].map(|key| manifest.path(key, None).ok().flatten()),
             encoding: manifest.encoding,
         };
 
@@ -144,6 +148,7 @@ impl Pack {
             actions: "explain,chat,cancel".into(),
             shelves: Vec::new(),
             usage: None,
+            slots: [None, None],
             encoding: root.encoding(),
         })
     }

@@ -2,10 +2,10 @@
 
 use crate::runtime::{
     call::{Registers, interrupt},
-    peek,
+    part_of_tick, peek,
 };
 
-const DATA_AREA: u16 = 0x40;
+pub(crate) const DATA_AREA: u16 = 0x40;
 pub(crate) const NORMAL: u8 = 0x07;
 
 pub(crate) fn columns() -> usize {
@@ -20,7 +20,7 @@ pub(crate) fn rows() -> usize {
     }
 }
 
-fn page() -> u16 {
+pub(crate) fn page() -> u16 {
     u16::from(peek::<u8>(DATA_AREA, 0x62)) << 8
 }
 
@@ -48,11 +48,12 @@ pub(crate) fn take_stop_key() -> bool {
     is_stop
 }
 
-/// Counts timer ticks, of which there are 18.2 a second, across midnight.
+/// Counts timer ticks, of which there are 18.2 a second, across midnight, and the timer chip's part of one.
 #[derive(Default)]
 pub(crate) struct Clock {
     days: u32,
     last: u32,
+    latest: u64,
 }
 
 impl Clock {
@@ -61,9 +62,13 @@ impl Clock {
         const MICROSECONDS_A_TICK: u64 = 54_925;
         // A tick between the bytes of one read would tear it.
         let read = || peek::<u32>(DATA_AREA, 0x6C);
-        let now = core::iter::repeat_with(read).find(|&ticks| ticks == read()).unwrap_or_default();
+        let mut readings = core::iter::repeat_with(|| (read(), part_of_tick()));
+        let (now, part) = readings.find(|&(ticks, _)| ticks == read()).unwrap_or_default();
         self.days += u32::from(now < self.last);
         self.last = now;
-        u64::from(self.days * TICKS_A_DAY + now) * MICROSECONDS_A_TICK
+        // The chip may have come round before its tick is counted.
+        let parts = u64::from(self.days * TICKS_A_DAY + now) << 16 | u64::from(part);
+        self.latest = self.latest.max((parts * MICROSECONDS_A_TICK) >> 16);
+        self.latest
     }
 }

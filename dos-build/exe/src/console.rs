@@ -1,9 +1,10 @@
 //! The keyboard and the screen, through DOS so that redirection and screen readers work.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 
 use dossier_core::{
-    Completer, Console, Key, LineEditor, OutputError, Resources, Screen, Style, Typed,
+    Canvas, Completer, Console, Display, Key, LineEditor, OutputError, Resources, Screen, Style,
+    Typed,
 };
 use dossier_storage::{Cause, Encoding};
 
@@ -11,12 +12,14 @@ use crate::{
     bios,
     disk::cause,
     handle::Handle,
+    keyboard,
     runtime::{
         call::{Registers, interrupt},
         heap,
         process::take_break,
     },
     survey,
+    video::{text::TextScreen, vga::Vga},
 };
 
 const SERIAL_COLUMNS: usize = 80;
@@ -52,30 +55,12 @@ impl DosConsole {
 
     fn read_key(&self) -> Option<Key> {
         let read = || interrupt(0x21, Registers::new(0x0700)).ax as u8;
-        Some(match read() {
+        match read() {
             // A serial terminal sends DEL for Backspace.
-            0x7F if self.is_plain => Key::Backspace,
-            0x00 => match read() {
-                0x00 => Key::Cancel,
-                0x3D | 0x48 => Key::Up,
-                0x47 => Key::Home,
-                0x4B => Key::Left,
-                0x4D => Key::Right,
-                0x4F => Key::End,
-                0x50 => Key::Down,
-                0x53 => Key::Delete,
-                0x73 => Key::WordLeft,
-                0x74 => Key::WordRight,
-                _ => return None,
-            },
-            0x03 => Key::Cancel,
-            0x04 | 0x1A => Key::EndOfInput,
-            0x08 => Key::Backspace,
-            0x09 => Key::Tab,
-            0x0D => Key::Enter,
-            0x1B => Key::Escape,
-            byte => Key::Char(self.encoding.decode(&[byte]).ok()?.chars().next()?),
-        })
+            0x7F if self.is_plain => Some(Key::Backspace),
+            0x00 => keyboard::key(0, read(), self.encoding),
+            character => keyboard::key(character, 0, self.encoding),
+        }
     }
 }
 
@@ -161,6 +146,14 @@ impl Console for DosConsole {
 
     fn make_plain(&mut self) {
         (self.is_plain, self.shows_output) = (true, Handle::OUTPUT.is_terminal());
+    }
+
+    fn full_screen(&mut self) -> Option<Box<dyn Display>> {
+        (!self.is_plain).then(|| Box::new(TextScreen::open(self.encoding)) as _)
+    }
+
+    fn canvas(&mut self) -> Option<Box<dyn Canvas>> {
+        Some(Box::new((!self.is_plain).then(|| Vga::open(self.encoding))??))
     }
 
     fn now(&mut self) -> [u16; 5] {

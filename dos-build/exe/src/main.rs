@@ -9,8 +9,10 @@ mod bios;
 mod console;
 mod disk;
 mod handle;
+mod keyboard;
 mod runtime;
 mod survey;
+mod video;
 
 use alloc::rc::Rc;
 

@@ -1,8 +1,8 @@
-use alloc::string::String;
+use alloc::{boxed::Box, string::String};
 
 use dossier_storage::Cause;
 
-use crate::Completer;
+use crate::{Canvas, Completer, Display};
 
 /// A program's input, output and clock. Lines end in `\n` on every platform.
 pub trait Console {
@@ -53,6 +53,16 @@ pub trait Console {
 
     /// From now on uses no colour and no paging, and on DOS nothing but DOS's own calls.
     fn make_plain(&mut self) {}
+
+    /// Takes over the whole screen, if there is one and it is not plain.
+    fn full_screen(&mut self) -> Option<Box<dyn Display>> {
+        None
+    }
+
+    /// Switches to VGA graphics, where there are any.
+    fn canvas(&mut self) -> Option<Box<dyn Canvas>> {
+        None
+    }
 }
 
 /// What a program has to work with. Memory is its heap, in bytes.

@@ -5,11 +5,11 @@ use core::iter::repeat_n;
 
 use crate::{Completer, Typed};
 
-const LONGEST_LINE: usize = 1024;
+pub(crate) const LONGEST_LINE: usize = 1024;
 const REMEMBERED_LINES: usize = 40;
 const BACKSPACE: char = '\x08';
 
-/// A key that edits a line.
+/// A key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "most are named as on the keyboard")]
@@ -33,6 +33,13 @@ pub enum Key {
     Cancel,
     /// Ctrl-Z or Ctrl-D, which ends input if the line is empty.
     EndOfInput,
+    PageUp,
+    PageDown,
+    /// Shift and Tab.
+    BackTab,
+    Function(u8),
+    /// Alt and a letter, in lower case.
+    Alt(char),
 }
 
 /// An editor for one row of the screen, with a history. A longer line scrolls sideways.
@@ -104,7 +111,7 @@ impl LineEditor {
             Key::WordRight => self.cursor = (cursor + 1..end).find(starts_word).unwrap_or(end),
             Key::Home => self.cursor = 0,
             Key::End => self.cursor = end,
-            Key::Up if back < self.history.len() => self.recall(back + 1),
+            Key::Up | Key::Function(3) if back < self.history.len() => self.recall(back + 1),
             Key::Down if back > 0 => self.recall(back - 1),
             Key::Escape => self.replace(""),
             Key::Tab => {
@@ -127,7 +134,12 @@ impl LineEditor {
         self.replace(&line.clone());
     }
 
-    fn replace(&mut self, text: &str) {
+    /// The line, and the cursor's place in it.
+    pub(crate) fn line(&self) -> (&[char], usize) {
+        (&self.line, self.cursor)
+    }
+
+    pub(crate) fn replace(&mut self, text: &str) {
         self.line = text.chars().collect();
         (self.cursor, self.scroll) = (self.line.len(), 0);
     }

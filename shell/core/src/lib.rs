@@ -4,7 +4,7 @@
 //! [`run_command_tail`]. From there a line flows one way:
 //!
 //! ```text
-//! cli (arguments) -> repl -> assistant (stages) -> Reply -> output (text, JSON or records)
+//! cli (arguments) -> repl or screen -> assistant (stages) -> Reply -> text, JSON, records or cells
 //! ```
 //!
 //! What the assistant says and listens for is in `data/`.
@@ -14,6 +14,7 @@
 extern crate alloc;
 
 mod assistant;
+mod catalog;
 mod checkup;
 mod cli;
 mod completer;
@@ -27,13 +28,19 @@ mod machine;
 mod output;
 mod repl;
 mod reply;
+mod screen;
+mod trace;
+mod visual;
 mod wording;
 
 pub use cli::{run, run_command_tail};
 pub use completer::Completer;
 pub use console::{Console, OutputError, Resources, Screen, Style, Typed};
+pub use dossier_engine::{Bits, Threads};
 pub use dossier_tools::doctor::Survey;
 pub use editor::{Key, LineEditor};
-pub use machine::Machine;
+pub use machine::{Importer, Machine};
+pub use screen::{Display, Event, Picture};
+pub use visual::Canvas;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -2,18 +2,21 @@
 
 use alloc::string::String;
 
-use dossier_engine::{Footprint, Kernel, Model};
-use dossier_storage::{Folder, Result};
+use dossier_engine::{Footprint, Kernel, Limits, Model};
+use dossier_storage::Result;
 
-use crate::{Console, wording::say};
+use crate::{Console, catalog::Place, machine::StartThreads, wording::say};
 
 /// Left free for answering questions, and for sampling, while a model is open.
 const RESERVE: usize = 64 * 1024;
+/// In parameters.
+const WORTH_THREADS: u64 = 4_000_000;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Loader {
-    /// In bytes.
-    pub(crate) budget: Option<usize>,
+    pub(crate) limits: Limits,
+    pub(crate) threads: Option<usize>,
+    pub(crate) start_threads: Option<StartThreads>,
     pub(crate) kernel: Option<Kernel>,
 }
 
@@ -22,11 +25,21 @@ impl Loader {
         self.kernel.unwrap_or(Kernel::best())
     }
 
-    pub(crate) fn open(self, folder: &Folder, console: &dyn Console) -> Result<Model> {
+    pub(crate) fn open(self, place: &Place, console: &dyn Console) -> Result<Model> {
         let _span = tracing::info_span!("open_model").entered();
         let free = console.resources().free.map(|free| free.saturating_sub(RESERVE));
-        let budget = free.into_iter().chain(self.budget).min().unwrap_or(usize::MAX);
-        let mut model = Model::open_within(folder, budget)?;
+        let mut limits = self.limits;
+        limits.bytes = free.into_iter().chain(limits.bytes).min();
+        let mut model = match place {
+            Place::Folder(folder) => {
+                Model::open_within(folder, limits.bytes.unwrap_or(usize::MAX))?
+            }
+            Place::File(folder, name) => Model::open_file(folder.open(name)?, limits)?,
+        };
+        let start = self.start_threads.filter(|_| model.parameters() >= WORTH_THREADS);
+        if let Some(threads) = start.and_then(|start| start(self.threads)) {
+            model.set_threads(threads);
+        }
         model.set_kernel(self.kernel());
         Ok(model)
     }

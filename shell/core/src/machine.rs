@@ -1,7 +1,8 @@
 use alloc::{format, string::String, vec::Vec};
 
+use dossier_engine::{Bits, Threads};
 use dossier_notes::Html;
-use dossier_storage::Folder;
+use dossier_storage::{Folder, Result};
 use dossier_tools::doctor::Survey;
 
 /// The files that a program can reach, what it can do, and its user's standing choices.
@@ -10,7 +11,7 @@ use dossier_tools::doctor::Survey;
 pub struct Machine {
     /// Where the paths that the user types start from.
     pub current: Folder,
-    /// Dossier's own installation: `MEANING.KBV` and `PACKS`.
+    /// Dossier's own installation: `MEANING.KBV`, `MODELS` and `PACKS`.
     pub built_in: Folder,
     /// Where the user's notes, facts, conversations and packs are kept.
     pub home: Folder,
@@ -26,13 +27,44 @@ pub struct Machine {
     pub dos: Option<fn() -> Survey>,
     /// How many bytes of notes there is memory to index at once.
     pub batch_bytes: usize,
+    /// Without it, models cannot be pulled or imported.
+    pub importer: Option<&'static dyn Importer>,
+    /// Gives threads for a large model: as many as the user asked for, or else the usual number.
+    pub threads: Option<StartThreads>,
+}
+
+pub(crate) type StartThreads = fn(Option<usize>) -> Option<&'static dyn Threads>;
+
+/// Makes model files of pretrained models.
+pub trait Importer {
+    /// Puts a repository's files in `folder`, going on from whatever is there.
+    fn download(&self, repository: &str, folder: &Folder) -> Result<()>;
+
+    /// The bytes of a model file called `name`.
+    fn convert(&self, folder: &Folder, name: &str, bits: Bits) -> Result<Vec<u8>>;
+
+    /// Deletes a download.
+    fn discard(&self, folder: &Folder);
 }
 
 impl Machine {
     /// A modern machine with no standing choices.
     pub fn new(current: Folder, built_in: Folder, home: Folder) -> Self {
         let (pack, model, tilde, batch_bytes) = (None, None, None, 8 << 20);
-        Self { current, built_in, home, pack, model, tilde, html: None, dos: None, batch_bytes }
+        let (html, dos, importer, threads) = (None, None, None, None);
+        Self {
+            current,
+            built_in,
+            home,
+            pack,
+            model,
+            tilde,
+            html,
+            dos,
+            batch_bytes,
+            importer,
+            threads,
+        }
     }
 
     /// A path as it was typed in a conversation, where no shell takes off quotes or expands `~`.

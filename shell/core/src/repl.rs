@@ -9,6 +9,7 @@ use crate::{
     input::Input,
     output::{Format, Printer, present},
     reply::Effect,
+    screen::Desk,
     wording::say,
 };
 
@@ -38,7 +39,7 @@ pub(crate) fn converse(
             let Some(line) = input.next_line(console)? else { break };
             line
         };
-        let reply = match &line {
+        let mut reply = match &line {
             Ok(line) if line.trim().is_empty() && !assistant.is_waiting() => continue,
             Ok(line) => assistant.respond(line, console),
             Err(reason) => {
@@ -49,6 +50,14 @@ pub(crate) fn converse(
         if has_screen && reply.effect == Effect::Clear {
             console.clear_screen();
             continue;
+        }
+        if reply.effect == Effect::Screen {
+            let opened = has_screen.then(|| Desk::open(assistant, console).map(Desk::run));
+            match opened.unwrap_or_else(|| Err(Failure::failed("no-screen", &[]))) {
+                Ok(true) => break,
+                Ok(false) => continue,
+                Err(failure) => reply.body = failure.into_message(),
+            }
         }
         present(&reply, line.as_deref().unwrap_or_default(), assistant, format, console)?;
         if reply.effect == Effect::Quit {

@@ -43,6 +43,7 @@ pub(crate) enum Effect {
     #[default]
     None,
     Clear,
+    Screen,
     Quit,
 }
 

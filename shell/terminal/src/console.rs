@@ -7,14 +7,14 @@ use std::{
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
-use dossier_core::{Completer, Console, OutputError, Resources, Screen, Style, Typed};
+use dossier_core::{Completer, Console, Display, OutputError, Resources, Screen, Style, Typed};
 use dossier_storage::Cause;
 use peak_alloc::PeakAlloc;
 use terminal_size::terminal_size_of;
 use time::OffsetDateTime;
 use unicode_width::UnicodeWidthChar;
 
-use crate::prompt::Prompt;
+use crate::{display::FullScreen, prompt::Prompt};
 
 const USUAL_COLUMNS: usize = 80;
 
@@ -26,13 +26,19 @@ pub(crate) struct Terminal {
     output: AutoStream<io::Stdout>,
     prompt: Option<Prompt>,
     start: Instant,
+    is_plain: bool,
 }
 
 impl Terminal {
     /// Colour is used on a screen, unless `colour` or `NO_COLOR` turns it off.
     pub(crate) fn new(colour: Option<bool>) -> Self {
         let choice = if colour == Some(false) { ColorChoice::Never } else { ColorChoice::Auto };
-        Self { output: AutoStream::new(io::stdout(), choice), prompt: None, start: Instant::now() }
+        Self {
+            output: AutoStream::new(io::stdout(), choice),
+            prompt: None,
+            start: Instant::now(),
+            is_plain: false,
+        }
     }
 
     fn send(&mut self, text: &str) -> Result<(), OutputError> {
@@ -119,6 +125,12 @@ impl Console for Terminal {
     }
 
     fn make_plain(&mut self) {
-        self.output = AutoStream::never(io::stdout());
+        (self.output, self.is_plain) = (AutoStream::never(io::stdout()), true);
+    }
+
+    fn full_screen(&mut self) -> Option<Box<dyn Display>> {
+        let has_colour = self.output.current_choice() != ColorChoice::Never;
+        let is_possible = !self.is_plain && io::stdout().is_terminal();
+        Some(Box::new(is_possible.then(|| FullScreen::open(has_colour))?.ok()?))
     }
 }

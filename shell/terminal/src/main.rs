@@ -1,7 +1,9 @@
 //! `dossier`: input, output and start-up on a modern terminal. The assistant is `dossier_core`.
 
 mod console;
+mod display;
 mod html;
+mod models;
 mod prompt;
 mod settings;
 
@@ -42,6 +44,8 @@ fn main() -> ExitCode {
     let mut machine = Machine::new(Host::folder(""), built_in.root(), Host::folder(home));
     machine.tilde = env::home_dir().map(|path| path.to_string_lossy().into());
     machine.html = Some(html::to_text);
+    machine.importer = Some(&models::Hub);
+    machine.threads = Some(models::threads);
     (machine.pack, machine.model) = (settings.pack, settings.model);
     dossier_core::run(&arguments, &machine, &mut terminal).into()
 }

@@ -2,7 +2,7 @@
 # `TYPIST /D > SCREENS` writes out the eight text pages, and then the 8 by 16 font.
 #
 # Two codes are not keys. PHOTO copies the screen to the next text page. EARLY lets a program that
-# only looks at the keyboard see the key after it.
+# only looks at the keyboard see the key after it. So does a call to DOS's idle interrupt.
 
 .set PHOTO, 0xFFFF
 .set EARLY, 0xFFFE
@@ -31,6 +31,9 @@ start:
     mov %es, bios + 2
     mov $on_keyboard, %dx
     mov $0x2516, %ax
+    int $0x21
+    mov $on_idle, %dx
+    mov $0x2528, %ax
     int $0x21
     mov $(0x100 + 512 + ROOM) / 16, %dx
     mov $0x3100, %ax
@@ -75,13 +78,32 @@ on_keyboard:
     call photograph
     jmp 1b
 2:
+    movb $0, %cs:is_idle
     mov %cs:(%si), %ax
+    pop %si
+    iret
+
+on_idle:
+    push %si
+1:
+    mov %cs:next, %si
+    cmpw $PHOTO, %cs:(%si)
+    jne 2f
+    addw $2, %cs:next
+    call photograph
+    jmp 1b
+2:
+    movb $1, %cs:is_idle
     pop %si
     iret
 
 look:
     cmpw $EARLY, %cs:(%si)
-    jne pass_on
+    je 1f
+    cmpb $0, %cs:is_idle
+    je pass_on
+    sub $2, %si
+1:
     mov %cs:2(%si), %ax
     test %sp, %sp
     pop %si
@@ -113,6 +135,8 @@ photograph:
 stub_data:
 bios:
     .long 0
+is_idle:
+    .byte 0
 page:
     .word 0
 next:

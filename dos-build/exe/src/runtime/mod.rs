@@ -69,6 +69,36 @@ pub(crate) fn peek<T: Copy + From<u8>>(segment: u16, offset: u16) -> T {
     unsafe { core::mem::transmute_copy(&address.read_volatile()) }
 }
 
+/// How far the 8254 timer is towards its next tick, in 65,536ths.
+pub(crate) fn part_of_tick() -> u16 {
+    let (status, count): (u8, u16);
+    // SAFETY: the read-back command only latches channel 0's status and count, which are then read.
+    unsafe {
+        core::arch::asm!(
+            "out 0x43, al",
+            "in al, 0x40",
+            "mov cl, al",
+            "in al, 0x40",
+            "mov ah, al",
+            "in al, 0x40",
+            "xchg al, ah",
+            inout("ax") 0xC2u16 => count,
+            out("cl") status,
+            options(nomem, nostack),
+        );
+    }
+    // As a square wave it counts down twice for each tick, with its output high and then low.
+    let is_square_wave = status >> 1 & 3 == 3;
+    if is_square_wave { !count >> 1 | u16::from(!status & 0x80) << 8 } else { !count }
+}
+
+/// Part of the adapter's memory, between A0000h and C0000h. Use it and drop it: nothing keeps two apart.
+pub(crate) fn video_memory<T: From<u8>>(linear: usize, count: usize) -> &'static mut [T] {
+    assert!(linear >= 0xA0000 && linear + count * size_of::<T>() <= 0xC0000);
+    // SAFETY: the first megabyte is mapped in every mode, `T` is an integer, and no Rust value lives there.
+    unsafe { core::slice::from_raw_parts_mut(pointer_to(linear), count) }
+}
+
 extern "C" fn start_rust() -> ! {
     interrupts::install();
     exit(crate::main())
@@ -97,7 +127,9 @@ fn panic(info: &PanicInfo) -> ! {
             crate::handle::Handle::ERROR.write(text.as_bytes()).map_err(|_| core::fmt::Error)
         }
     }
-    let _ = match heap::refused_bytes() {
+    let refused = heap::refused_bytes();
+    crate::video::restore();
+    let _ = match refused {
         Some(bytes) => write!(
             StandardError,
             "\r\nDossier has to stop: this needs at least {} KB more memory.\r\n\

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     Console,
+    catalog::Place,
     reply::{Reply, Source, Topic},
     wording::{PHRASES, say},
 };
@@ -54,23 +55,29 @@ impl Assistant {
             };
         let is_offer = verdict == Verdict::Offer && first == Some(Kind::Fact);
         let nearest = self.topics_of(&search, if is_offer { OFFERED_TOPICS } else { 0 });
-        let talking = console.microseconds();
-        self.spent.search = talking - searching;
+        let top = (first == Some(Kind::Decline)).then(|| self.library.hit(&search, 0)).flatten();
+        let is_grave = top.is_some_and(|top| PHRASES.has("grave-records", &top.record.id));
+        self.spent.search = console.microseconds() - searching;
         self.reasons =
             Reasons::Searched { question: question.into(), search, went_to_model: false };
-        if let Some(found) = best {
+
+        // "It has rained all week" is near the record that declines the weather, but asks nothing.
+        let is_open = best.as_ref().is_none_or(|found| found.record.kind == Kind::Decline);
+        let generated = match self.own_model() {
+            Some(place @ Place::Folder(_)) => {
+                let is_small_talk = verdict == Verdict::Offer && first == Some(Kind::Golden);
+                let is_its_turn = best.is_none() && (is_small_talk || self.pack().is_legacy);
+                is_its_turn.then(|| self.basic_talk(&place, question, console))
+            }
+            _ => (is_open && !is_grave).then(|| self.small_talk(line, console)),
+        };
+        if let Some(reply) = generated.flatten() {
+            // Like "thanks", small talk does not break a thread.
+            return reply;
+        } else if let Some(found) = best {
             return self.quote(found, question);
         }
-
-        let is_small_talk = verdict == Verdict::Offer && first == Some(Kind::Golden);
         (self.topics, self.thread) = (Vec::new(), None);
-        if is_small_talk || self.pack().is_legacy {
-            let generated = self.talk(question, console);
-            self.spent.model = console.microseconds() - talking;
-            if let Some(reply) = generated {
-                return reply;
-            }
-        }
         match () {
             () if !nearest.is_empty() => self.list(Source::None, say("offer", &[]), nearest),
             () if self.pack().is_legacy => Reply::new(Source::None, say("unknown-here", &[])),
@@ -118,11 +125,10 @@ impl Assistant {
         best.map(|(found, _)| found)
     }
 
-    /// Gives `found` as the answer to `question`.
-    pub(super) fn quote(&mut self, found: Found, question: &str) -> Reply {
-        let Found { pack, source, credit, record } = &found;
+    pub(super) fn reply_of(&mut self, found: &Found) -> Reply {
+        let Found { pack, source, credit, record } = found;
         let related = record.related.iter().filter_map(|id| self.library.by_id(pack, id));
-        let reply = Reply {
+        Reply {
             pack: pack.clone(),
             id: (*source != Source::None).then(|| record.id.clone()),
             // A short typed note is its own title.
@@ -134,7 +140,12 @@ impl Assistant {
             credit: credit.clone(),
             topics: related.take(RELATED_TOPICS).map(Found::topic).collect(),
             ..Reply::new(*source, record.body.clone())
-        };
+        }
+    }
+
+    /// Gives `found` as the answer to `question`.
+    pub(super) fn quote(&mut self, found: Found, question: &str) -> Reply {
+        let (reply, record) = (self.reply_of(&found), &found.record);
         // "Thanks" between a question and its follow-up does not break the thread.
         if record.kind == Kind::Fact || !reply.topics.is_empty() {
             self.topics = reply.topics.clone();

@@ -2,6 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
+use dossier_engine::Sampling;
 use dossier_wording::nearest;
 
 use super::{
@@ -11,6 +12,7 @@ use crate::{
     Console,
     failure::{Failure, Result},
     reply::{Effect, Reply, Source, Topic},
+    trace::{self, Course, Step, USUAL_STEPS},
     wording::{help_rows, say},
 };
 
@@ -18,10 +20,12 @@ const FOUND_TOPICS: usize = 9;
 
 type Command = fn(&mut Assistant, &str, &mut dyn Console) -> Result<Reply>;
 
-const COMMANDS: [(&str, Command); 33] = [
+const COMMANDS: [(&str, Command); 36] = [
     ("help", |_, _, _| tell("help", &[&help_rows("command-")])),
     ("packs", |assistant, _, _| Ok(plain(assistant.library.describe_packs()))),
     ("pack", |assistant, id, _| assistant.switch_pack(id)),
+    ("model", Assistant::switch_model),
+    ("trace", Assistant::trace),
     ("about", |assistant, _, _| Ok(plain(assistant.describe_pack()))),
     ("capabilities", |_, _, _| tell("capabilities", &[])),
     ("limits", |_, _, _| tell("limits", &[])),
@@ -46,10 +50,11 @@ const COMMANDS: [(&str, Command); 33] = [
     ("doctor", |assistant, words, _| assistant.doctor(words)),
     ("explain", |assistant, line, _| assistant.explain_line(line)),
     ("calc", |assistant, sum, _| assistant.calculate(sum)),
-    ("summarize", |assistant, path, _| assistant.summarise_file(path)),
+    ("summarize", Assistant::summarise_file),
     ("write", Assistant::write),
     ("save", |assistant, path, _| assistant.save(path)),
     ("print", |assistant, _, _| assistant.print()),
+    ("screen", |_, _, _| Ok(Reply { effect: Effect::Screen, ..tell("on-screen", &[])? })),
     ("clear", |assistant, _, _| Ok(assistant.clear())),
     ("quit", |_, _, _| Ok(Reply { effect: Effect::Quit, ..tell("goodbye", &[])? })),
 ];
@@ -96,6 +101,30 @@ impl Assistant {
         }
     }
 
+    fn trace(&mut self, prompt: &str, console: &mut dyn Console) -> Result<Reply> {
+        let steps: Vec<String> =
+            self.course(prompt, console)?.steps.iter().map(Step::describe).collect();
+        Ok(plain(steps.join("\n\n")))
+    }
+
+    /// What the current model does with `prompt`.
+    pub(crate) fn course(&mut self, prompt: &str, console: &mut dyn Console) -> Result<Course> {
+        if prompt.trim().is_empty() {
+            return Err(Failure::usage("trace-what", &[]));
+        }
+        let mut steps = Vec::new();
+        self.with_model(&self.current_model(), console, |model, console| {
+            trace::run(model, prompt, Sampling::GREEDY, USUAL_STEPS, &mut |step| {
+                steps.push(step);
+                !console.interrupted()
+            })
+        });
+        let fault = || {
+            self.library.faults.pop().map_or(Failure::failed("trace-none", &[]), Failure::Failed)
+        };
+        Course::new(steps).ok_or_else(fault)
+    }
+
     fn switch_pack(&mut self, id: &str) -> Result<Reply> {
         if !id.is_empty() {
             self.library.active = self.library.find_pack(id).map_err(Failure::Usage)?;
@@ -128,6 +157,7 @@ impl Assistant {
     pub(super) fn clear(&mut self) -> Reply {
         (self.topics, self.thread, self.reasons) = (Vec::new(), None, Reasons::None);
         (self.history, self.chat.number, self.last_answer) = (History::default(), None, None);
+        self.talker.turns.clear();
         Reply { effect: Effect::Clear, ..plain(say("cleared", &[])) }
     }
 }

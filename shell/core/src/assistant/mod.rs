@@ -1,6 +1,8 @@
 //! Takes a line, and gives a [`Reply`]. The first stage that claims the line answers it.
 
 mod answer;
+mod basic_talk;
+mod browse;
 mod chats;
 mod commands;
 mod files;
@@ -21,12 +23,14 @@ use dossier_sessions::Facts;
 use dossier_storage::{Encoding, Folder};
 
 pub(crate) use answer::canonical;
+pub(crate) use browse::Shelving;
 pub(crate) use commands::command_names;
 pub(crate) use library::Library;
 pub(crate) use reports::record_count;
 
 use crate::{
     Completer, Console, Machine,
+    catalog::Place,
     failure::{Result, warn},
     input::too_long,
     loader::Loader,
@@ -94,7 +98,7 @@ impl Assistant {
         machine: &Machine,
         mut library: Library,
         root: &Folder,
-        model: Option<Folder>,
+        model: Option<Place>,
     ) -> Self {
         Self {
             facts: memory::open(&machine.home, root, &mut library.faults),

@@ -70,7 +70,7 @@ impl Assistant {
         let notes = &self.library.notes;
         let has_notes = !notes.segments().is_empty();
         lines.extend(has_notes.then(|| say("sources-notes", &[&notes.folder().path()])));
-        let model = self.model_folder().map(|folder| folder.path());
+        let model = self.own_model().map(|place| place.path());
         lines.extend(model.map(|path| say("sources-model", &[&self.pack().id, &path])));
         lines.extend(
             self.thread

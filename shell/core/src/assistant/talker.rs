@@ -1,157 +1,229 @@
-//! The model stage. A model is opened when it is first needed, and its reply is checked whole.
+//! The model stage: small talk, rewrites and summaries. A model is opened when it is first needed.
 
 use alloc::{
     string::{String, ToString},
     vec::Vec,
 };
 
-use dossier_engine::{Footprint, Model, Sampling};
-use dossier_storage::{Error, Folder, Result};
-use dossier_wording::find;
+use dossier_engine::{Chat, Footprint, Model};
+use dossier_storage::Result;
+use dossier_talk::{Outcome, Talk, Tone, may_be_small_talk};
 
-use super::{Assistant, reports::Reasons};
+use super::{Assistant, reports::Reasons, tell};
 use crate::{
     Console,
+    catalog::{Place, installed},
+    failure::{self, Failure},
     reply::{Reply, Source},
-    wording::{PHRASES, say},
+    wording::say,
 };
 
-// GPT2-BASIC's models were made for these limits.
-const MOST_TOKENS: usize = 64;
-const FEWEST_TOKENS: usize = 11;
-const REPLY_LENGTH: core::ops::RangeInclusive<usize> = 4..=360;
+const KEPT_TURNS: usize = 64;
+/// With less free than this, Dossier's own model is closed after each use. It opens quickly.
+const AMPLE_MEMORY: usize = 256 * 1024;
 
+#[derive(Default)]
 pub(super) struct Talker {
-    chosen: Option<Folder>,
-    /// The last model that was tried, by its path. One that failed is not tried again.
-    held: Option<(String, Option<Model>)>,
+    /// It stands in for every pack's own.
+    pub(super) chosen: Option<Place>,
+    /// The default model, and the last other one.
+    held: [Option<Held>; 2],
+    footprint: Option<Footprint>,
+    /// The small talk so far. Facts from records are kept from the model, or it would repeat them.
+    pub(super) turns: Vec<[String; 2]>,
 }
 
+/// A model by its path. One that failed is not tried again.
+struct Held(String, Option<Model>);
+
 impl Talker {
-    pub(super) fn new(chosen: Option<Folder>) -> Self {
-        Self { chosen, held: None }
+    pub(super) fn new(chosen: Option<Place>) -> Self {
+        Self { chosen, ..Self::default() }
     }
 
+    /// That of the model that was opened last.
     pub(super) fn footprint(&self) -> Option<Footprint> {
-        self.held.as_ref()?.1.as_ref().map(Model::footprint)
-    }
-
-    fn model(
-        &mut self,
-        folder: &Folder,
-        open: &dyn Fn() -> Result<Model>,
-        warn: &mut dyn FnMut(&Error),
-    ) -> Option<&mut Model> {
-        if self.held.as_ref().is_none_or(|(path, _)| path != folder.path()) {
-            // The old one goes first, because two may not fit.
-            self.held = None;
-            let model = open().map_err(|error| warn(&error)).ok();
-            model.iter().flat_map(Model::warnings).for_each(warn);
-            self.held = Some((folder.path().into(), model));
-        }
-        self.held.as_mut()?.1.as_mut()
+        self.footprint
     }
 }
 
 impl Assistant {
-    pub(super) fn model_folder(&self) -> Option<&Folder> {
-        self.talker.chosen.as_ref().or(self.pack().model.as_ref())
+    /// The model that the user or the pack has put in place of the default.
+    pub(super) fn own_model(&self) -> Option<Place> {
+        self.talker.chosen.clone().or_else(|| self.pack().model.clone().map(Place::in_folder))
     }
 
-    pub(super) fn talk(&mut self, question: &str, console: &mut dyn Console) -> Option<Reply> {
-        let folder = self.model_folder()?.clone();
-        let _span = tracing::info_span!("model").entered();
-        let mut warn = |error: &Error| self.library.faults.push(error.to_string());
-        let model =
-            self.talker.model(&folder, &|| self.loader.open(&folder, console), &mut warn)?;
-        let Some(text) = complete(model, question, console).map_err(|error| warn(&error)).ok()?
-        else {
-            return Some(Reply::new(Source::None, say("stopped", &[])));
-        };
-        let text = first_turn(&text);
-        tracing::info!(text, is_sound = is_sound(text, question));
-        if !is_sound(text, question) {
-            return None;
+    /// The model for rewrites. GPT2-BASIC's cannot make them.
+    fn model_file(&self) -> Place {
+        let own = self.own_model().filter(|place| matches!(place, Place::File(..)));
+        own.unwrap_or_else(|| Place::of_default(&self.machine))
+    }
+
+    /// Does `work` with the model at `place`. A fault is reported, and gives nothing.
+    pub(crate) fn with_model<T>(
+        &mut self,
+        place: &Place,
+        console: &mut dyn Console,
+        work: impl FnOnce(&mut Model, &mut dyn Console) -> Result<T>,
+    ) -> Option<T> {
+        let (_span, start) = (tracing::info_span!("model").entered(), console.microseconds());
+        let slot = self.hold(place, console);
+        let model = self.talker.held[slot].as_mut()?.1.as_mut()?;
+        let done =
+            work(model, console).map_err(|error| self.library.faults.push(error.to_string()));
+        let is_quick_to_open =
+            model.manifest().is_some_and(|manifest| manifest.chat == Chat::Words);
+        if is_quick_to_open && console.resources().free.is_some_and(|free| free < AMPLE_MEMORY) {
+            self.talker.held[slot] = None;
         }
+        self.spent.model += console.microseconds() - start;
+        done.ok()
+    }
+
+    fn hold(&mut self, place: &Place, console: &dyn Console) -> usize {
+        let path = place.path();
+        let slot = usize::from(path != Place::of_default(&self.machine).path());
+        if self.talker.held[slot].as_ref().is_none_or(|held| held.0 != path) {
+            // The old one goes first, because two may not fit. Where memory is short, both go.
+            self.talker.held[slot] = None;
+            if console.resources().free.is_some_and(|free| free < AMPLE_MEMORY) {
+                self.talker.held = [None, None];
+            }
+            let opened = self.loader.open(place, console);
+            let faults = opened.as_ref().map_or_else(core::slice::from_ref, Model::warnings);
+            self.library.faults.extend(faults.iter().map(ToString::to_string));
+            self.talker.footprint = opened.as_ref().ok().map(Model::footprint);
+            self.talker.held[slot] = Some(Held(path, opened.ok()));
+        }
+        slot
+    }
+
+    /// Asks a model file. Also gives the line that names it, and how many turns it had no room for.
+    fn ask_model(
+        &mut self,
+        place: &Place,
+        console: &mut dyn Console,
+        ask: &dyn Fn(&mut Talk) -> Result<Outcome>,
+    ) -> Option<(Outcome, String, usize)> {
+        let facts: Vec<_> =
+            self.facts.all().into_iter().map(|fact| (fact.key, fact.value)).collect();
+        let turns = core::mem::take(&mut self.talker.turns);
+        let answer = self.with_model(place, console, |model, console| {
+            let name =
+                model.manifest().map(|manifest| say("source-named-model", &[&manifest.name]));
+            let should_stop = &mut || console.interrupted();
+            let mut talk = Talk::new(model, should_stop);
+            (talk.facts, talk.turns) = (&facts, &turns);
+            Ok((ask(&mut talk)?, name.unwrap_or_default(), talk.forgotten))
+        });
+        self.talker.turns = turns;
+        answer
+    }
+
+    /// A reply, if `line` is small talk and the model has a sound one.
+    pub(super) fn small_talk(&mut self, line: &str, console: &mut dyn Console) -> Option<Reply> {
+        let place = may_be_small_talk(line).then(|| self.model_file())?;
+        let default = Place::of_default(&self.machine);
+        // A pretrained model would answer anything, so the default one says what is small talk.
+        if place.path() != default.path()
+            && !self.with_model(&place, console, |model, _| {
+                Ok(Talk::new(model, &mut || false).is_own())
+            })?
+        {
+            let recognise = |model: &mut Model, _: &mut dyn Console| {
+                Talk::new(model, &mut || false).recognises(line)
+            };
+            self.with_model(&default, console, recognise)?.then_some(())?;
+        }
+        let (text, mut credit, forgotten) =
+            match self.ask_model(&place, console, &|talk| talk.reply(line))? {
+                (Outcome::Said(text), credit, forgotten) => (text, credit, forgotten),
+                (Outcome::Stopped, ..) => return Some(stopped()),
+                _ => return None,
+            };
+        let turns = &mut self.talker.turns;
+        if forgotten > 0 || turns.len() == KEPT_TURNS {
+            // What is kept has to be read again, so half goes at once.
+            let dropped = turns.drain(..forgotten.max(turns.len() / 2)).len();
+            credit.extend((forgotten > 0).then(|| say("turns-dropped", &[&dropped])));
+        }
+        turns.push([line.into(), text.clone()]);
+        self.note_model_spoke();
+        Some(Reply { credit, ..Reply::new(Source::Model, text) })
+    }
+
+    pub(super) fn rewrite(&mut self, tone: Tone, text: &str, console: &mut dyn Console) -> Reply {
+        (self.topics, self.thread) = (Vec::new(), None);
+        self.reasons = Reasons::Told(say("why-rewrite", &[]));
+        if text.is_empty() {
+            return Reply::new(Source::None, say("rewrite-what", &[&tone.name()]));
+        }
+        match self.ask_model(&self.model_file(), console, &|talk| talk.rewrite(tone, text)) {
+            Some((Outcome::Said(text), credit, _)) => {
+                Reply { credit, ..Reply::new(Source::Model, text) }
+            }
+            Some((Outcome::Stopped, ..)) => stopped(),
+            Some((Outcome::TooLong, ..)) => Reply::new(Source::None, say("rewrite-too-long", &[])),
+            _ => Reply::new(Source::None, say("rewrite-declined", &[&tone.name()])),
+        }
+    }
+
+    /// A summary, if the user has chosen a model that can make one and it passes the check.
+    pub(super) fn model_summary(&mut self, text: &str, console: &mut dyn Console) -> Option<Reply> {
+        let place = self.own_model().filter(|place| matches!(place, Place::File(..)))?;
+        match self.ask_model(&place, console, &|talk| talk.summarise(text))? {
+            (Outcome::Said(text), credit, _) => {
+                Some(Reply { credit, ..Reply::new(Source::Model, text) })
+            }
+            (Outcome::Stopped, ..) => Some(stopped()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn note_model_spoke(&mut self) {
         if let Reasons::Searched { went_to_model, .. } = &mut self.reasons {
             *went_to_model = true;
         }
-        let credit = say("source-model", &[&self.pack().id]);
-        Some(Reply { credit, ..Reply::new(Source::Model, text.into()) })
     }
-}
 
-/// The model's next turn, or nothing if the user stops it.
-fn complete(
-    model: &mut Model,
-    question: &str,
-    console: &mut dyn Console,
-) -> Result<Option<String>> {
-    let prompt = PHRASES.say("model-prompt", &[&question]);
-    let prompt = model.tokenizer().encode(&prompt);
-    let context = model.config().context;
-    let room = context.saturating_sub(MOST_TOKENS).max(context / 2);
-    let mut generation =
-        model.generate(&prompt[prompt.len().saturating_sub(room)..], Sampling::GREEDY);
-    let mut text = Vec::new();
-    for count in 1..=MOST_TOKENS {
-        if console.interrupted() {
-            return Ok(None);
+    /// The model that would be asked now.
+    pub(crate) fn current_model(&self) -> Place {
+        self.own_model().unwrap_or_else(|| Place::of_default(&self.machine))
+    }
+
+    pub(super) fn switch_model(
+        &mut self,
+        name: &str,
+        console: &mut dyn Console,
+    ) -> failure::Result<Reply> {
+        if name.is_empty() {
+            let all =
+                installed(&self.machine, &mut |error| self.library.faults.push(error.to_string()));
+            let (path, names): (_, Vec<_>) = (
+                self.current_model().path(),
+                all.iter().map(|model| &*model.manifest.name).collect(),
+            );
+            let current = all.iter().find(|model| model.place.path() == path);
+            return tell(
+                "models-known",
+                &[current.map_or(&path, |model| &model.manifest.name), &names.join(", ")],
+            );
         }
-        let Some(token) = generation.next().transpose()? else { break };
-        text.extend(generation.piece(token));
-        let last = text.iter().rfind(|byte| !b" \"')]}".contains(byte));
-        if count >= FEWEST_TOKENS && last.is_some_and(|byte| b".!?".contains(byte)) {
-            break;
-        }
+        let place =
+            Place::find(&self.machine.path(name), &self.machine).map_err(Failure::Failed)?;
+        // It may have been mended, or installed anew, since it was last tried.
+        self.talker.held[1] = None;
+        let named = |model: &mut Model, _: &mut dyn Console| {
+            Ok(model.manifest().map_or(place.path(), |own| own.name.clone()))
+        };
+        let Some(name) = self.with_model(&place, console, named) else {
+            return tell("model-unchanged", &[&self.library.faults.pop().unwrap_or_default()]);
+        };
+        self.talker.chosen = Some(place);
+        tell("model-active", &[&name])
     }
-    Ok(Some(String::from_utf8_lossy(&text).into()))
 }
 
-fn first_turn(text: &str) -> &str {
-    let starts_turn = |at: &usize| PHRASES.after("model-turns", &text[at + 1..]).is_some();
-    let end = text.match_indices(' ').map(|(at, _)| at).find(starts_turn);
-    text[..end.unwrap_or(text.len())].trim_ascii()
-}
-
-/// Whether `text` looks like a sentence, and not like a model that has lost its way.
-fn is_sound(text: &str, question: &str) -> bool {
-    let bytes = text.as_bytes();
-    let repeats = |size: usize, times: usize| {
-        bytes.windows(size * times).any(|run| run[size..] == run[..run.len() - size])
-    };
-    REPLY_LENGTH.contains(&bytes.len())
-        && bytes.iter().filter(|byte| byte.is_ascii_alphabetic()).count() >= 3
-        && bytes.iter().filter(|&&byte| byte == b',').count() < 4
-        && text.ends_with(['.', '!', '?'])
-        && !repeats(1, 4)
-        && !(4..=20).any(|size| repeats(size, 3))
-        && !super::canonical(text).eq_ignore_ascii_case(question)
-        && !PHRASES.phrases("model-leaks").any(|leak| find(text, leak).is_some())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_reply_ends_with_its_turn() {
-        assert_eq!(first_turn(" Hello there. USER: bye"), "Hello there.");
-        assert_eq!(first_turn(" See the FAQ: now."), "See the FAQ: now.");
-    }
-
-    #[test]
-    fn only_sentences_pass() {
-        assert!(is_sound("Try one small step.", "what now"));
-        let unsound = [
-            "Try one",
-            "1 2 3.",
-            "Oh, a, b, c, d.",
-            "Hmmmm.",
-            "Go on on and on and on and on.",
-            "What now?",
-            "You are a bot.",
-        ];
-        assert_eq!(unsound.iter().find(|text| is_sound(text, "what now")), None);
-    }
+pub(super) fn stopped() -> Reply {
+    Reply::new(Source::None, say("stopped", &[]))
 }

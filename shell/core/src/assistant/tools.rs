@@ -1,12 +1,13 @@
-//! The tool stage: lines that the doctor, the calculator, the explainer or the summariser claims.
+//! The tool stage: lines that the doctor, the calculator, the explainer, the summariser or the rewriter claims.
 
 use alloc::{string::String, vec::Vec};
 
 use dossier_kb::Kind;
 use dossier_notes::Reader;
+use dossier_talk::rewrite_request;
 use dossier_tools::{calculate, explain, summarise};
 
-use super::{Assistant, canonical, reports::Reasons, tell};
+use super::{Assistant, LONGEST_QUESTION, canonical, reports::Reasons, tell};
 use crate::{
     Console,
     checkup::Checkup,
@@ -39,7 +40,9 @@ impl Assistant {
         });
         let form = PHRASES.after("write-openers", request).filter(|_| self.is_conversing);
         if let Some(text) = PHRASES.after("summary-openers", typed) {
-            Some(self.summarise(text, say("source-text", &[])))
+            Some(self.summarise(text, say("source-text", &[]), console))
+        } else if let Some((tone, text)) = rewrite_request(line) {
+            Some(Ok(self.rewrite(tone, text, console)))
         } else if is_checkup {
             Some(self.doctor(""))
         } else if let Some(name) = form.filter(|name| self.form(name, console).is_some()) {
@@ -97,7 +100,11 @@ impl Assistant {
         Ok(self.worked_out(text, String::new(), Vec::new()))
     }
 
-    pub(super) fn summarise_file(&mut self, words: &str) -> Result<Reply> {
+    pub(super) fn summarise_file(
+        &mut self,
+        words: &str,
+        console: &mut dyn Console,
+    ) -> Result<Reply> {
         let arguments = Arguments::of_command(words, &self.machine)?;
         let [path] = &arguments.words[..] else { return tell("summarize-what", &[]) };
         let file = self.machine.current.open(path)?;
@@ -110,10 +117,19 @@ impl Assistant {
             (arguments.encoding.unwrap_or(self.encoding), say("encoding-remedy", &[]));
         let text = Reader { encoding, remedy: &remedy, html: self.machine.html }
             .text(&self.machine.current, path)?;
-        self.summarise(&text, say("source-file", &[path]))
+        self.summarise(&text, say("source-file", &[path]), console)
     }
 
-    fn summarise(&mut self, text: &str, credit: String) -> Result<Reply> {
+    fn summarise(
+        &mut self,
+        text: &str,
+        credit: String,
+        console: &mut dyn Console,
+    ) -> Result<Reply> {
+        let is_short = (1..=LONGEST_QUESTION).contains(&text.len());
+        if let Some(reply) = is_short.then(|| self.model_summary(text, console)).flatten() {
+            return Ok(reply);
+        }
         let meaning = self.library.searcher.meaning();
         match summarise(text, &|term| meaning.weight(term)) {
             sentences if sentences.is_empty() => tell("summarize-what", &[]),

@@ -1,20 +1,21 @@
 use alloc::{format, string::String, vec::Vec};
 
-use dossier_engine::{Kernel, Q12, Sampling};
+use dossier_engine::{Bits, Kernel, Q12, Sampling};
 use dossier_storage::Encoding;
 use dossier_wording::nearest;
 use getargs::{Opt, Options};
 
-use super::tail;
+use super::{original::Mode, tail};
 use crate::{
     Machine,
     failure::{Failure, Result},
     loader::Loader,
     output::Format,
+    wording::PHRASES,
 };
 
 /// Commands whose words are free text, in which nothing is an option.
-const TAKE_TEXT: [&str; 2] = ["ask", "generate"];
+const TAKE_TEXT: [&str; 3] = ["ask", "generate", "visual"];
 
 #[derive(Default)]
 pub(crate) struct Arguments {
@@ -30,6 +31,10 @@ pub(crate) struct Arguments {
     pub(crate) encoding: Option<Encoding>,
     pub(super) max_tokens: Option<usize>,
     pub(super) wants_ids: bool,
+    pub(super) wants_trace: bool,
+    pub(super) mode: Option<Mode>,
+    pub(super) name: Option<String>,
+    pub(super) bits: Option<Bits>,
     temperature: Option<Q12>,
     top_k: Option<usize>,
     top_p: Option<Q12>,
@@ -44,11 +49,12 @@ pub(crate) struct Arguments {
 enum Setter {
     Flag(fn(&mut Arguments) -> &mut bool),
     Format(Format),
+    Mode(Mode),
     /// Gives nothing if the value will not do.
     Value(fn(&mut Arguments, &str) -> Option<()>),
 }
 
-const OPTIONS: [(&str, Setter); 20] = [
+const OPTIONS: [(&str, Setter); 32] = [
     ("pack", Setter::Value(|all, id| set(&mut all.pack, Some(id.into())))),
     ("root", Setter::Value(|all, path| set(&mut all.root, Some(path.into())))),
     ("model", Setter::Value(|all, path| set(&mut all.model, Some(path.into())))),
@@ -76,7 +82,25 @@ const OPTIONS: [(&str, Setter); 20] = [
             )
         }),
     ),
-    ("memory", Setter::Value(|all, size| set(&mut all.loader.budget, kilobytes(size)))),
+    ("memory", Setter::Value(|all, size| set(&mut all.loader.limits.bytes, kilobytes(size)))),
+    (
+        "threads",
+        Setter::Value(|all, text| set(&mut all.loader.threads, count(text).filter(|&n| n <= 256))),
+    ),
+    ("context", Setter::Value(|all, text| set(&mut all.loader.limits.context, count(text)))),
+    (
+        "sparse-after",
+        Setter::Value(|all, text| set(&mut all.loader.limits.sparse_after, count(text))),
+    ),
+    ("bits", Setter::Value(|all, text| set(&mut all.bits, count(text).and_then(Bits::new)))),
+    ("name", Setter::Value(|all, name| set(&mut all.name, Some(name.into())))),
+    ("trace", Setter::Flag(|all| &mut all.wants_trace)),
+    ("perf", Setter::Mode(Mode::Perf)),
+    ("kernel-perf", Setter::Mode(Mode::KernelPerf)),
+    ("vectors", Setter::Mode(Mode::Vectors)),
+    ("sampling-matrix", Setter::Mode(Mode::Sampling)),
+    ("quality", Setter::Mode(Mode::Quality)),
+    ("demo", Setter::Mode(Mode::Demo)),
     ("plain", Setter::Flag(|all| &mut all.is_plain)),
     ("help", Setter::Flag(|all| &mut all.wants_help)),
     ("version", Setter::Flag(|all| &mut all.wants_version)),
@@ -149,6 +173,9 @@ impl Arguments {
             Opt::Short(_) => "",
             Opt::Long(name) => name,
         };
+        let mut aliases = PHRASES.phrases("flag-aliases").filter_map(|row| row.split_once(';'));
+        let name =
+            aliases.find(|(alias, _)| alias.eq_ignore_ascii_case(name)).map_or(name, |row| row.1);
         let Some(&(name, setter)) =
             OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
         else {
@@ -159,6 +186,7 @@ impl Arguments {
         };
         match setter {
             Setter::Flag(flag) => *flag(self) = true,
+            Setter::Mode(mode) => self.mode = Some(mode),
             Setter::Format(format) if [Format::Text, format].contains(&self.format) => {
                 self.format = format
             }
@@ -180,6 +208,10 @@ fn set<T>(field: &mut Option<T>, value: Option<T>) -> Option<()> {
 
 fn refuse(error: getargs::Error<&str>) -> Failure {
     Failure::usage("try-help", &[&error])
+}
+
+fn count(text: &str) -> Option<usize> {
+    text.parse().ok().filter(|&count| count > 0)
 }
 
 /// Reads `200`, `200K` or `200 KB`, and gives bytes.
@@ -223,7 +255,7 @@ mod tests {
     #[test]
     fn memory_is_in_kilobytes_however_it_is_typed() {
         for size in ["200", "200k", "200KB", "200 kb"] {
-            assert_eq!(parse(&["--memory", size]).unwrap().loader.budget, Some(204_800));
+            assert_eq!(parse(&["--memory", size]).unwrap().loader.limits.bytes, Some(204_800));
         }
     }
 

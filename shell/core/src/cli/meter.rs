@@ -94,6 +94,10 @@ impl Source for MeteredFile {
         self.inner.size()
     }
 
+    fn map(&self) -> Option<&[u8]> {
+        self.inner.map()
+    }
+
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), Cause> {
         let (mut traffic, length) = (self.counts.traffic.get(), buffer.len() as u64);
         let (file, end) = self.counts.head.replace((self.number, offset + length));

@@ -4,9 +4,13 @@ mod arguments;
 mod ask;
 mod bench;
 mod files;
+mod generate;
 mod meter;
 mod models;
+mod original;
 mod packs;
+mod screens;
+mod stages;
 mod tail;
 mod verify;
 
@@ -19,11 +23,14 @@ use crate::{
     Console, Machine, Style, VERSION,
     assistant::{Assistant, Library},
     failure::{Failure, Result, warn},
+    loader::Loader,
     output::Printer,
     repl,
     wording::{help_rows, say},
 };
 pub(crate) use arguments::Arguments;
+pub(crate) use models::describe as describe_shape;
+use original::Mode;
 
 /// One run of the program.
 struct Call<'a> {
@@ -35,11 +42,14 @@ struct Call<'a> {
 type Action = fn(&mut Call, &[String]) -> Result;
 
 /// Each command, how many words may follow it, and what it does.
-const COMMANDS: [(&str, [usize; 2], Action); 14] = [
+const COMMANDS: [(&str, [usize; 2], Action); 21] = [
     ("ask", [0, usize::MAX], ask::ask),
     ("import", [1, usize::MAX], files::import),
     ("doctor", [0, usize::MAX], files::doctor),
-    ("generate", [0, usize::MAX], models::generate),
+    ("generate", [0, usize::MAX], generate::generate),
+    ("tui", [0, 0], screens::tui),
+    ("visual", [0, usize::MAX], screens::visual),
+    ("bench tui", [0, 0], screens::bench),
     ("bench", [0, 0], bench::bench),
     ("verify", [0, 1], verify::verify),
     ("pack list", [0, 0], packs::list),
@@ -49,6 +59,10 @@ const COMMANDS: [(&str, [usize; 2], Action); 14] = [
     ("pack add", [1, 1], packs::add),
     ("pack remove", [1, 1], packs::remove),
     ("pack export", [2, 2], packs::export),
+    ("model list", [0, 0], models::list),
+    ("model pull", [1, 1], models::pull),
+    ("model import", [1, 1], models::import),
+    ("model remove", [1, 1], models::remove),
     ("model check", [0, 1], models::check),
 ];
 
@@ -77,6 +91,11 @@ impl Call<'_> {
             return self.print(&say("usage", &[&help_rows("call-"), &help_rows("option-")]));
         } else if self.arguments.wants_version {
             return self.print(&say("version", &[&VERSION]));
+        } else if words.is_empty()
+            && let Some(mode) =
+                self.arguments.mode.or(self.arguments.wants_trace.then_some(Mode::Trace))
+        {
+            return original::run(self, mode);
         } else if words.is_empty() {
             return repl::converse(&mut self.assistant()?, self.arguments.format, self.console);
         }
@@ -102,10 +121,12 @@ impl Call<'_> {
     }
 
     fn assistant(&mut self) -> Result<Assistant> {
+        // Most questions need no model, so one that cannot be found does not stop them.
+        let model = self.chosen_model().map_err(|why| warn(self.console, &why.into_message()));
         let mut assistant =
-            Assistant::new(self.machine, self.library()?, &self.root(), self.model_folder());
+            Assistant::new(self.machine, self.library()?, &self.root(), model.ok().flatten());
         (assistant.is_private, assistant.encoding) = (self.arguments.is_private, self.encoding());
-        assistant.loader = self.arguments.loader;
+        assistant.loader = self.loader();
         Ok(assistant)
     }
 
@@ -137,9 +158,8 @@ impl Call<'_> {
         named.unwrap_or_else(|| self.machine.built_in.clone())
     }
 
-    fn model_folder(&self) -> Option<Folder> {
-        let path = self.arguments.model.as_ref().or(self.machine.model.as_ref());
-        path.map(|path| self.machine.current.folder(path))
+    fn loader(&self) -> Loader {
+        Loader { start_threads: self.machine.threads, ..self.arguments.loader }
     }
 
     fn encoding(&self) -> Encoding {

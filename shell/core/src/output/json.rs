@@ -27,8 +27,15 @@ pub(crate) fn finding_line(finding: &Finding) -> String {
     )
 }
 
+/// A line of JSON, from each key and its value's JSON.
+pub(crate) fn json_object(fields: &[(&str, String)]) -> String {
+    let fields: Vec<String> =
+        fields.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
+    format!("{{{}}}\n", fields.join(","))
+}
+
 /// ASCII only, so that no code page can change it.
-fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for unit in text.encode_utf16() {
         match u8::try_from(unit) {

@@ -11,8 +11,10 @@ use alloc::{format, string::String};
 use dossier_wording::strip_start;
 
 pub(crate) use file::{as_file, as_markdown};
-pub(crate) use json::finding_line;
+pub(crate) use json::{finding_line, json_object, quote};
 pub(crate) use printer::Printer;
+pub(crate) use records::record_line;
+pub(crate) use wrap::wrap;
 
 use crate::{Console, Style, assistant::Assistant, failure::Result, reply::Reply, wording::say};
 
@@ -39,18 +41,22 @@ pub(crate) fn present(
     Ok(console.write(&line, Style::Plain)?)
 }
 
+/// How to show a line of a reply's body.
+pub(crate) fn style_of(line: &str) -> Style {
+    let starts_with = |start: &str| strip_start(line, start).is_some();
+    match () {
+        () if starts_with("    ") => Style::Code,
+        () if starts_with("warning") => Style::Warning,
+        () => Style::Plain,
+    }
+}
+
 fn print(reply: &Reply, can_pick: bool, printer: &mut Printer) -> Result {
     if !reply.title.is_empty() {
         printer.paragraphs(&format!("{}\n", reply.title), Style::Title)?;
     }
     for line in reply.body.split('\n') {
-        let starts_with = |start: &str| strip_start(line, start).is_some();
-        let style = match () {
-            () if starts_with("    ") => Style::Code,
-            () if starts_with("warning") => Style::Warning,
-            () => Style::Plain,
-        };
-        printer.paragraphs(line, style)?;
+        printer.paragraphs(line, style_of(line))?;
     }
     if !reply.credit.is_empty() {
         printer.paragraphs(&format!("\n{}", reply.credit), Style::Aside)?;

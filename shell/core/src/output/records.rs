@@ -53,9 +53,14 @@ pub(super) fn line(reply: &Reply, question: &str, assistant: &Assistant) -> Stri
         ("generated", answer_if("model")),
         ("answer", &answer),
     ];
-    let mut line = String::from("ASSIST_REPLY");
+    record_line("ASSIST_REPLY", &fields)
+}
+
+/// A value with an empty key stands alone.
+pub(crate) fn record_line(tag: &str, fields: &[(&str, &str)]) -> String {
+    let mut line = String::from(tag);
     for (key, value) in fields {
-        line.extend(["|", key, "="]);
+        line.extend(["|", key, if key.is_empty() { "" } else { "=" }]);
         line.extend(value.chars().map(|c| match c {
             '|' => '/',
             '\t' | '\r' | '\n' => ' ',

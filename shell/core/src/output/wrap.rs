@@ -6,7 +6,7 @@ use dossier_storage::visible;
 pub(super) const TIE: char = '\u{a0}';
 
 /// Breaks a paragraph into rows of at most `width` columns, each with the paragraph's indent.
-pub(super) fn wrap(paragraph: &str, width: usize, measure: &dyn Fn(char) -> usize) -> Vec<String> {
+pub(crate) fn wrap(paragraph: &str, width: usize, measure: &dyn Fn(char) -> usize) -> Vec<String> {
     let paragraph = visible(paragraph);
     let mut rest = paragraph.trim_ascii();
     let indent = (paragraph.len() - paragraph.trim_ascii_start().len()).min(width / 2);
