@@ -1,6 +1,7 @@
 //! `cargo figures`: the measurements that `dossier bench` cannot make of itself.
 
 mod answers;
+mod llama;
 mod notes;
 mod own;
 mod questions;
@@ -30,6 +31,13 @@ enum Task {
     Start,
     /// Times the import of many notes, and questions over them, here and on the emulated 486
     Notes,
+    /// Times a model file beside llama.cpp on the same model
+    Llama {
+        /// llama.cpp's llama-bench, built for this CPU
+        llama_bench: PathBuf,
+        gguf: PathBuf,
+        model: PathBuf,
+    },
     /// Times questions over many records, beside SQLite FTS5
     Scale {
         #[arg(default_value_t = 100_000)]
@@ -40,6 +48,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Answers { questions, misses } => answers::score(&questions, misses),
+        Task::Llama { llama_bench, gguf, model } => llama::compare(&llama_bench, &gguf, &model),
         Task::Notes => notes::time(),
         Task::Own { notes } => own::score(&notes),
         Task::Start => start::time(),

@@ -1,5 +1,6 @@
 //! Runs `DOSSIER.EXE` in DOSBox or QEMU, for people, tests and benchmarks.
 
+mod bench;
 mod demo;
 mod dosbox;
 mod pc;
@@ -11,6 +12,7 @@ mod stress;
 mod terminal;
 mod typist;
 
+pub use bench::era_names;
 pub use demo::demo_names;
 pub use pc::{Outcome, Pc};
 pub use qemu::FreeDos;

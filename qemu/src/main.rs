@@ -1,11 +1,15 @@
 //! `cargo emu`: builds the DOS program and runs it in an emulator.
 
-use std::{fs, path::PathBuf, process::ExitCode};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::{Context, Result};
 use clap::{Args, Parser};
-use dossier_emu::{FreeDos, Pc, REPORT_HEADING, demo_names, report};
-use dossier_storage::Encoding;
+use dossier_emu::{FreeDos, Pc, REPORT_HEADING, demo_names, era_names, report};
+use dossier_storage::{Encoding, Host};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo emu", about = "Builds DOSSIER.EXE and runs it in DOSBox or QEMU")]
@@ -26,6 +30,17 @@ enum Task {
     Stress {
         #[arg(long, default_value_t = 5000)]
         turns: usize,
+    },
+    /// Times Dossier on the era profiles
+    Bench {
+        /// Which of qemu/profiles.ron; all that have a speed by default
+        profiles: Vec<String>,
+        /// A GPT2-BASIC folder: times its MODEL, and any GPT2.EXE there beside ours
+        #[arg(long, value_name = "DIR")]
+        original: Option<PathBuf>,
+        /// Fails if a token takes more instructions than qemu/instructions.ron allows
+        #[arg(long, conflicts_with_all = ["profiles", "original"])]
+        check: bool,
     },
     /// Checks a log that HWTEST.BAT wrote, and prints a row of results
     Report {
@@ -94,6 +109,13 @@ fn main() -> Result<ExitCode> {
             let kilobytes = new_pc("386")?.stress(&terminal_program()?, turns)?;
             println!("Every reply equals the terminal's. KB in use: {kilobytes:?}");
         }
+        Task::Bench { check: true, .. } => {
+            println!("Emulated instructions a token: {:?}", new_pc("486")?.check_instructions()?);
+        }
+        Task::Bench { profiles, original, .. } => {
+            let profiles = if profiles.is_empty() { era_names()? } else { profiles };
+            profiles.iter().try_for_each(|profile| bench(profile, original.as_deref()))?;
+        }
         Task::Report { log, machine } => {
             let bytes = fs::read(&log).with_context(|| log.display().to_string())?;
             let log = Encoding::CP437.decode(&bytes).unwrap_or_default();
@@ -102,6 +124,26 @@ fn main() -> Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn bench(profile: &str, original: Option<&Path>) -> Result<()> {
+    let Some(folder) = original else {
+        let figures = new_pc(profile)?.bench("")?;
+        let [question, reply, tokens] =
+            ["question_ms", "reply_ms", "tokens_per_s"].map(|name| figures[name]);
+        println!(
+            "{profile}, emulated: question {question} ms, reply {reply} ms, {tokens} tokens/s with random weights"
+        );
+        return Ok(());
+    };
+    let ours = new_pc(profile)?.perf("DOSSIER", folder)?;
+    print!("{profile}, emulated: {ours:.2} tokens/s");
+    if Host::folder(folder).stamp("GPT2.EXE").is_some() {
+        let theirs = new_pc(profile)?.perf("GPT2", folder)?;
+        print!("; GPT2-BASIC {theirs:.2}, so {:.1} times", ours / theirs);
+    }
+    println!();
+    Ok(())
 }
 
 fn new_pc(profile: &str) -> Result<Pc> {

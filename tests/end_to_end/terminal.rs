@@ -150,3 +150,25 @@ fn replies_fit_any_window() {
     assert_has(&session.enter(":pack dev\r").replace('\n', ""), &["Activepack:DEV"]);
     session.finish();
 }
+
+#[test]
+fn the_full_screen_takes_keys_and_gives_the_terminal_back() {
+    let user = User::new();
+    let mut session = Session::start(&user, 80, &[]);
+    session.enter(":screen\r");
+    session.press("2 + 2\r");
+    session.wait_for("calculated", 1);
+    session.press("\x1bOQ");
+    session.wait_for("PORTABLE", 1);
+    assert_has(&session.screen(), &["Packs", "F1 Help"]);
+    let screen = session.enter("\x1bfb");
+    assert!(screen.contains("CHAT> :screen") && !screen.contains("F1 Help"), "{screen}");
+    assert_has(&session.enter(":history\r"), &["2 + 2 = 4"]);
+
+    session.enter(":screen\r");
+    let id = session.child.process_id().unwrap().to_string();
+    assert!(
+        std::process::Command::new("sh").args(["-c", "kill $0", &id]).status().unwrap().success()
+    );
+    session.wait_for("\x1b[?1049l", 2);
+}
