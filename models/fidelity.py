@@ -11,7 +11,8 @@ import subprocess
 from pathlib import Path
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from tokenizers import Tokenizer
+from transformers import AutoModelForCausalLM
 
 AWKWARD = [
     *"abcXYZ019 \t\n\r'\"-.,!?<|>",
@@ -56,23 +57,25 @@ class Probe:
 def main() -> None:
     """Print a line for the float model, and one for each file."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("source", help="a Hugging Face repository or folder")
+    parser.add_argument("source", type=Path, help="the folder that the files were made from")
     parser.add_argument("text", type=Path)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--length", type=int, default=512)
     parser.add_argument("--stretches", type=int, default=20)
     parser.add_argument("--sparse-after", nargs=1, default=[])
     options = parser.parse_args()
-    tokenizer, text = AutoTokenizer.from_pretrained(options.source), options.text.read_text("utf-8")
+    # AutoTokenizer builds its own splitter, which lacks the rule for digits that SmolLM2 was given.
+    tokenizer = Tokenizer.from_file(str(options.source / "tokenizer.json"))
+    text = options.text.read_text("utf-8")
     probes = [Probe(path, options.sparse_after) for path in options.files]
 
     random.seed(1)
     texts = [text, *("".join(random.choices(AWKWARD, k=12)) for _ in range(5000))]
-    wrong = [one for one in texts if probes[0].encode(one) != tokenizer.encode(one, verbose=False)]
+    wrong = [one for one in texts if probes[0].encode(one) != tokenizer.encode(one).ids]
     print(f"{len(wrong)} of {len(texts)} texts have other token ids {wrong[:3]!r:.300}")
 
     model = AutoModelForCausalLM.from_pretrained(options.source, dtype=torch.float32)
-    tokens, half = tokenizer.encode(text, verbose=False), options.length // 2
+    tokens, half = tokenizer.encode(text).ids, options.length // 2
     count, surprise = 0, 0.0
     for start in range(0, len(tokens) - options.length, options.length)[: options.stretches]:
         stretch = tokens[start : start + options.length]

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Gives the bytes of a model file called `name`, from `config.json`, `model.safetensors` and the
-/// tokenizer in `folder`. At 4 bits, the small matrices that suffer most keep 8.
+/// tokenizer in `folder`. The matrices that suffer most from rounding get more than `bits`.
 pub fn convert(folder: &Folder, name: &str, bits: Bits) -> Result<Vec<u8>> {
     let config = folder.open("config.json")?;
     let Architecture { mut manifest, theta } = config::read(&config, name)?;
@@ -145,6 +145,7 @@ impl Job<'_> {
             }
         }
         self.norm("final_norm", "ln_f")?;
-        self.head("wte.weight", self.careful)
+        // A few of the head's inputs are in the hundreds, and magnify its rounding.
+        self.head("wte.weight", if self.bits == Bits::Four { Bits::Eight } else { Bits::Sixteen })
     }
 }

@@ -12,12 +12,15 @@ from functools import cache
 from reader import DECLINE, TONES, Corpus, Word, Words
 
 FACTS = ("city", "company", "computer", "goal", "name", "who")
-PLACEHOLDERS = "mark name number date file word -ing -ed -ly -'s -s".split()  # noqa: SIM905
+PLACEHOLDERS = "mark name number date file word -ing -ed -ly -s".split()  # noqa: SIM905
 READ_SIGNS = ["chat", "read", "unsure", "say", "edit", "last", *TONES, *PLACEHOLDERS]
 SILENT = -100
 # A word that is hidden now and then teaches the model to cope with those it does not know.
 HIDDEN_SHARE = 0.07
 COMMON = 150
+# A kept word is now and then swapped for one like it, which teaches that keeping is the rule.
+SWAPPED_SHARE = 0.25
+DAYS = {f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")}
 
 # The words to insert before a word of the source, and whether that word stays.
 Edits = list[tuple[tuple[str, ...], bool]]
@@ -86,10 +89,20 @@ class Teacher:
         self.outputs = [f"<{sign}>" for sign in signs] + [f" {word}" for word in sorted(said)]
 
         sources = [words for _, words in corpus.lines] + [old for _, old, _ in corpus.rewrites]
-        counts = Counter(word.key for words in sources for word in words if not word.is_fixed)
-        counts.update(word.key for _, words in corpus.lines for word in words if word.key.isalpha())
-        known = set(known_words)
-        ranked = [word for word, count in counts.most_common() if count > 2 or word in known]
+        every = [word for words in sources for word in words]
+        counts = Counter(word.key for word in every)
+        plain = Counter(word.key for word in every if not word.is_fixed and word.placeholder != "<name>")
+        dropped = Counter(
+            word.key
+            for (_, old, _), script in zip(corpus.rewrites, scripts, strict=True)
+            for word, (_, is_kept) in zip(old, script, strict=False)
+            if not is_kept
+        )
+        self.droppable = {word for word, count in dropped.items() if count > 2}
+        # A name is left unknown, so that the model treats them all alike.
+        known = set(known_words) | self.droppable | DAYS
+        is_word = {word for word, count in plain.items() if count > max(2, counts[word] / 2)}
+        ranked = [word for word, _ in counts.most_common() if word in is_word or word in known]
         read = list(dict.fromkeys([*ranked, *known_words]))[:size]
         read += [f"<{sign}>" for sign in READ_SIGNS] + [f"<has-{fact}>" for fact in FACTS]
         by_hash = {zlib.crc32(word.encode()): word for word in read}
@@ -98,6 +111,19 @@ class Teacher:
         self.common = set(ranked[:COMMON])
         self.counts = counts
         self.corpus = corpus
+        self.neighbours: dict[str, list[int]] = {}
+
+    def meet_neighbours(self, nearest: list[list[int]]) -> None:
+        """Take the tokens nearest to each, and keep those that could stand in its place."""
+        names, barred = list(self.ids), self.common | self.droppable
+
+        def ending(word: str) -> str:
+            return next((end for end in ("ing", "ed", "ly", "s") if word.endswith(end)), "")
+
+        for name, near in zip(names, nearest, strict=True):
+            alike = (at for at in near if names[at].isalpha() and ending(names[at]) == ending(name))
+            if name not in self.common:
+                self.neighbours[name] = [at for at in alike if names[at] not in barred][:10]
 
     def lessons(self) -> list[Lesson]:
         """Every line and every rewrite once, with new noise."""
@@ -120,14 +146,15 @@ class Teacher:
             lesson.read(self.word(word, False, True))
         lesson.read(self.ids["<read>"])
         steps = path(group)
-        sure = len(steps) if group == DECLINE else random.choices([1, 2, 3], [1, 2, 17])[0]
+        sure = random.choices([1, 2, 3], [1, 2, 17])[0] if len(steps) == 3 else len(steps)
         for depth, step in enumerate(steps):
             lesson.expect(self.ids[f"<{step}>"], 3 - depth / 2)
             lesson.read(self.ids[f"<{step}>" if depth < sure else "<unsure>"])
             if depth == sure:
                 group = steps[0] if sure == 1 else f"{steps[1]}/other"
                 break
-        if group == DECLINE or random.random() < 0.5:
+        # A line that is given only a mood, or is to be declined, has no reply.
+        if len(steps) < 3 or random.random() < 0.4:
             return lesson
 
         known = [fact for fact in FACTS if random.random() < 0.35]
@@ -162,13 +189,18 @@ class Teacher:
         return tone, old, new
 
     def rewrite(self, tone: str, old: Words, new: Words) -> Lesson | None:
-        """The edits that make `new`, unless they drop a fixed word or need a rare one."""
+        """The edits that make `new`, unless they drop a fixed word, or drop or need a rare one."""
         script = edits(keys(old), keys(new))
         pairs = list(zip(old, script, strict=False))
         needs_rare = any(f" {word}" not in self.ids for words, _ in script for word in words)
-        if needs_rare or any(word.is_fixed and not is_kept for word, (_, is_kept) in pairs):
+        dropped = [word for word, (_, is_kept) in pairs if not is_kept]
+        if needs_rare or any(word.is_fixed or word.key not in self.droppable for word in dropped):
             return None
         seen = [self.word(word, word.is_fixed, is_kept) for word, (_, is_kept) in pairs]
+        for at, (word, (_, is_kept)) in enumerate(pairs):
+            others = self.neighbours.get(word.key) if is_kept and not word.is_fixed else None
+            if others and random.random() < SWAPPED_SHARE:
+                seen[at] = random.choice(others)
         lesson = Lesson()
         for token in [self.ids[f"<{tone}>"], *seen, self.ids["<edit>"]]:
             lesson.read(token)

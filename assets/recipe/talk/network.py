@@ -91,7 +91,7 @@ class Network(nn.Module):
 
     def embed(self, tokens: torch.Tensor) -> torch.Tensor:
         """Each token's vector."""
-        pretrained = functional.dropout(self.pretrained[tokens], DROPOUT, self.training)
+        pretrained = functional.dropout(self.pretrained[tokens], 2 * DROPOUT, self.training)
         vectors = self.view(pretrained) + self.own[tokens] * self.freedom[tokens]
         return rounded(vectors) if Linear.is_rounded else vectors
 

@@ -11,11 +11,13 @@ from pathlib import Path
 import reader
 import torch
 from lessons import SILENT, Lesson, Teacher
+from muon import Muon
 from network import CONTEXT, Linear, Network
 from torch.nn import functional
 
 BATCH_TOKENS = 3072
-ROUNDED_SHARE = 0.25
+ROUNDED_SHARE = 0.2
+NEIGHBOURS = 40
 Batch = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
 
 
@@ -64,8 +66,11 @@ def prepare(settings: argparse.Namespace) -> tuple[Teacher, Network]:
         teacher = Teacher(text, pretrained.common_words(), settings.words)
         vectors = pretrained.vectors(list(teacher.ids))
     # A rare word keeps to its pretrained vector, or the model would learn its few lines by heart.
-    counts = [100 if name[0] in "< " else teacher.counts[name] for name in teacher.ids]
-    freedom = (torch.tensor(counts) / 100).clamp(max=1)
+    free = teacher.droppable | {name for name in teacher.ids if name[0] in "< "}
+    counts = [200 if name in free else teacher.counts[name] for name in teacher.ids]
+    freedom = (torch.tensor(counts) / 200).clamp(max=1)
+    likeness = functional.normalize(vectors)
+    teacher.meet_neighbours((likeness @ likeness.T).topk(NEIGHBOURS).indices.tolist())
     return teacher, Network(vectors, freedom, len(teacher.outputs))
 
 
@@ -75,7 +80,7 @@ def train(teacher: Teacher, network: Network, settings: argparse.Namespace) -> N
     network.to(device)
     inner = [weights for weights in network.layers.parameters() if weights.dim() == 2]
     rest = [weights for weights in network.parameters() if all(weights is not w for w in inner)]
-    muon = torch.optim.Muon(inner, weight_decay=0.05, adjust_lr_fn="match_rms_adamw")
+    muon = Muon(inner, weight_decay=0.1)
     optimisers = [muon, torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.05)]
     parts, done, path = [network, *optimisers], 0, settings.work / "checkpoint.pt"
     run = [settings.seed, settings.epochs, list(teacher.ids), repr(network)]

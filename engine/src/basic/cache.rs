@@ -72,13 +72,14 @@ impl Cache {
 pub(crate) struct Query<'a> {
     pub(crate) values: &'a [Q12], // (E)
     pub(crate) heads: usize,
+    pub(crate) scale: Q12,
     pub(crate) exp: &'a ExpTable,
 }
 
 impl Query<'_> {
     /// What a score is multiplied by.
-    fn scale(&self) -> Q12 {
-        Q12::ONE / Q12(Q12::ONE.0 * (self.values.len() / self.heads) as i32).sqrt()
+    pub(crate) fn scale(channels: usize) -> Q12 {
+        Q12::ONE / Q12(Q12::ONE.0 * channels as i32).sqrt()
     }
 
     /// The same as [`Self::attend`] where everything fits 16 bits, so that no product or sum passes 32.
@@ -90,7 +91,7 @@ impl Query<'_> {
         watch: &mut impl FnMut(usize, &[Q12]),
     ) {
         let (width, channels, scale) =
-            (self.values.len(), self.values.len() / self.heads, self.scale());
+            (self.values.len(), self.values.len() / self.heads, self.scale);
         out.fill(Q12::ZERO);
         for (head, (query, out)) in
             self.values.chunks(channels).zip(out.chunks_mut(channels)).enumerate()
@@ -104,9 +105,7 @@ impl Query<'_> {
             watch(head, scores);
             let values = layer[width + head * channels..].chunks(2 * width);
             for (share, value) in scores.iter().zip(values).filter(|(share, _)| share.0 != 0) {
-                out.iter_mut()
-                    .zip(value)
-                    .for_each(|(sum, &v)| sum.0 += share.0 * i32::from(v) / Q12::ONE.0);
+                add_share(share.0, value, out);
             }
         }
     }
@@ -119,7 +118,7 @@ impl Query<'_> {
         watch: &mut impl FnMut(usize, &[Q12]),
     ) {
         let (width, channels) = (self.values.len(), self.values.len() / self.heads);
-        let scale = self.scale();
+        let scale = self.scale;
         for head in (0..width).step_by(channels) {
             let query = &self.values[head..][..channels];
             for (position, score) in scores.iter_mut().enumerate() {
@@ -135,7 +134,21 @@ impl Query<'_> {
     }
 }
 
-#[inline(always)]
+/// This and the next go by fours, and are kept apart to have a 386's few registers to themselves.
+#[inline(never)]
+fn add_share(share: i32, value: &[i16], sums: &mut [Q12]) {
+    // A share is never negative, so the value's sign says which way to round.
+    let add = |(sum, &v): (&mut Q12, &i16)| {
+        sum.0 += (share * i32::from(v) + (i32::from(v) as u32 >> 20) as i32) >> 12;
+    };
+    let (fours, rest) = sums.as_chunks_mut::<4>();
+    rest.iter_mut().zip(&value[4 * fours.len()..]).for_each(add);
+    for (sums, values) in fours.iter_mut().zip(value.as_chunks::<4>().0) {
+        sums.iter_mut().zip(values).for_each(add);
+    }
+}
+
+#[inline(never)]
 fn narrow_dot(query: &[Q12], key: &[i16]) -> Q12 {
     let product = |(q, &k): (&Q12, &i16)| q.0 * i32::from(k) / Q12::ONE.0;
     let ((fours, rest), keys) = (query.as_chunks::<4>(), key.as_chunks::<4>().0);
@@ -161,7 +174,7 @@ mod tests {
         #[test]
         fn narrow_attention_equals_the_wide(query in vec(-32767..=32767, 14), layer in vec(-32767..=32767i16, 84), size in 0..12) {
             let (values, exp) = (query.into_iter().map(|x| Q12(x >> size)).collect::<Vec<_>>(), ExpTable::standard());
-            let query = Query { values: &values, heads: 2, exp: &exp };
+            let query = Query { values: &values, heads: 2, scale: Query::scale(7), exp: &exp };
             let (mut narrow, mut wide) = ([Q12::ONE; 14], [Q12::ZERO; 14]);
             query.attend_narrow(&layer, &mut [Q12::ZERO; 3], &mut narrow, &mut |_, _| ());
             query.attend(|at| Q12(layer[at].into()), &mut [Q12::ZERO; 3], &mut wide, &mut |_, _| ());

@@ -24,6 +24,7 @@ pub(crate) struct State {
     expanded: Vec<Q12>,          // (F)
     scores: Vec<Q12>,            // (P)
     cache: Cache,
+    scale: Q12,
     pub(crate) logits: Vec<Q12>, // (V)
 }
 
@@ -41,6 +42,7 @@ impl State {
         Ok(Self {
             multiplier: Multiplier { kernel: Kernel::best(), work: Work::default(), staged },
             cache: Cache::new(Cache::values(config), file)?,
+            scale: Query::scale(config.width / config.heads),
             x: zeros(config.width)?,
             normed: zeros(config.width)?,
             query: zeros(config.width)?,
@@ -95,7 +97,12 @@ impl State {
                 (2 * width + config.heads) * (position + 1) + 6 * (width + config.hidden),
                 16 * width,
             );
-            let query = Query { values: &self.query, heads: config.heads, exp: &weights.exp };
+            let query = Query {
+                values: &self.query,
+                heads: config.heads,
+                scale: self.scale,
+                exp: &weights.exp,
+            };
             let watch = &mut |head, shares: &[Q12]| observer.attend(index, head, shares);
             self.cache.attend(
                 first,

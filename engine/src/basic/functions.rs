@@ -59,10 +59,12 @@ impl ExpTable {
     /// Turns scores into probabilities, in place.
     pub(crate) fn softmax(&self, scores: &mut [Q12]) {
         let highest = scores.iter().copied().max().unwrap_or_default();
+        // At most 4,096 weights of at most one cannot saturate.
         let mut total = Q12::ZERO;
         for score in scores.iter_mut() {
-            *score = self.exp(*score - highest);
-            total = total + *score;
+            let index = highest.0.abs_diff(score.0) as usize / 128;
+            *score = self.0.get(index).copied().unwrap_or(Q12::ZERO);
+            total.0 += score.0;
         }
         // No weight is above one and the total is at least that, so this is `Q12`'s division.
         for score in scores.iter_mut().filter(|score| score.0 != 0) {

@@ -24,6 +24,8 @@ pub(crate) struct Linear {
     matrix: Matrix,
     pub(crate) inputs: usize,
     pub(crate) bias: Vec<Q12>, // (outputs)
+    /// Whether every bias is below 2^29.
+    pub(crate) has_small_biases: bool,
     /// GPT2-BASIC's 4-bit and shortlisted heads do this, and its other layers do not.
     pub(crate) saturates_products: bool,
 }
@@ -51,7 +53,15 @@ pub(crate) type Visit<'a> = &'a mut dyn FnMut(usize, usize, &[Q12]);
 impl Linear {
     /// A streamed layer of `inputs` by `bias.len()`.
     pub(crate) fn new(source: Box<dyn Tensor>, inputs: usize, bias: Vec<Q12>) -> Self {
-        Self { source, matrix: Matrix::Streamed, inputs, bias, saturates_products: false }
+        let has_small_biases = bias.iter().all(|bias| bias.0.unsigned_abs() < 1 << 29);
+        Self {
+            source,
+            matrix: Matrix::Streamed,
+            inputs,
+            bias,
+            has_small_biases,
+            saturates_products: false,
+        }
     }
 
     pub(crate) fn file(&self) -> &File {
@@ -155,7 +165,11 @@ impl Linear {
             Matrix::Streamed => self.stream(input, output)?,
             _ => false,
         };
-        if has_sums {
+        if has_sums && self.is_resident() && self.has_small_biases {
+            // A kernel's sum is at most 2^30, so nothing saturates.
+            output.iter_mut().zip(&self.bias).for_each(|(out, bias)| out.0 += bias.0);
+            return Ok(());
+        } else if has_sums {
             output.iter_mut().zip(&self.bias).for_each(|(out, &bias)| *out = *out + bias);
             return Ok(());
         }

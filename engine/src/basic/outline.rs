@@ -12,56 +12,71 @@ use crate::{Q12, Work};
 /// The bytes of a row that share one set of tables.
 const BLOCK: usize = 12;
 const INPUTS: usize = 4 * BLOCK;
+/// Each part adds less than 2^27 to a bound, so this many cannot overflow it.
+const MOST_INPUTS: usize = 8 * INPUTS;
 
-type Block = [u8; BLOCK];
 type Table = [i32; 256];
 
+/// Up to 48 weights of one row.
+#[derive(Clone, Copy, Default)]
+struct Part {
+    codes: [u8; BLOCK],
+    scale: u16,
+    /// The length of what rounding lost.
+    error: u16,
+    /// What truncation can add, and for a row's first part its bias.
+    base: i32,
+}
+
 pub(crate) struct Outline {
-    codes: Vec<Block>, // (inputs / 48, rows)
-    /// Each row's scale, and the length of its error.
-    sizes: Vec<[u16; 2]>, // (rows)
+    parts: Vec<Part>,   // (inputs / 48, rows)
     tables: Vec<Table>, // (BLOCK)
     /// It is drawn on first use, since a vector kernel never needs it. Weights may prove too large.
     is_usable: Option<bool>,
 }
 
+impl Part {
+    fn new(weights: &[i16], bias: Q12) -> Option<Self> {
+        // For bell-shaped weights, the best scale is 5/8 of their mean size.
+        let total: u32 = weights.iter().map(|weight| u32::from(weight.unsigned_abs())).sum();
+        let scale = (total / 8 * 5 / weights.len() as u32) as i32;
+        let (mut codes, mut square) = ([0; BLOCK], 0u32);
+        for (byte, four) in codes.iter_mut().zip(weights.chunks(4)) {
+            for weight in four.iter().rev().map(|&weight| i32::from(weight)) {
+                let code = u8::from(weight >= -2 * scale)
+                    + u8::from(weight >= 0)
+                    + u8::from(weight >= 2 * scale);
+                let error = (weight - (2 * i32::from(code) - 3) * scale).unsigned_abs();
+                (*byte, square) = (*byte << 2 | code, square.checked_add(error * error)?);
+            }
+        }
+        let error = i16::try_from(square.isqrt() + 1).ok()? as u16;
+        Some(Self { codes, scale: scale as u16, error, base: bias.0 + weights.len() as i32 + 1 })
+    }
+}
+
 impl Outline {
+    fn count(head: &Linear) -> usize {
+        head.inputs.div_ceil(INPUTS) * head.bias.len()
+    }
+
     pub(crate) fn bytes(head: &Linear) -> usize {
-        (head.inputs.div_ceil(INPUTS) * BLOCK + 4) * head.bias.len() + BLOCK * size_of::<Table>()
+        Self::count(head) * size_of::<Part>() + BLOCK * size_of::<Table>()
     }
 
     /// Makes room for one, if there is any.
     pub(crate) fn new(head: &Linear) -> Option<Self> {
-        let (file, rows) = (head.file(), head.bias.len());
-        let codes = file.buffer(head.inputs.div_ceil(INPUTS) * rows, [0; BLOCK]).ok()?;
-        let (sizes, tables) = (file.buffer(rows, [0; 2]).ok()?, file.buffer(BLOCK, [0; 256]).ok()?);
-        Some(Self { codes, sizes, tables, is_usable: None })
+        let parts = head.file().buffer(Self::count(head), Part::default()).ok()?;
+        Some(Self { parts, tables: head.file().buffer(BLOCK, [0; 256]).ok()?, is_usable: None })
     }
 
     fn draw(&mut self, head: &Linear) -> Option<()> {
-        let rows = self.sizes.len();
-        for (row, sizes) in self.sizes.iter_mut().enumerate() {
-            let weights = &head.narrow_row(row)?[..head.inputs];
-            // For bell-shaped weights, the best step is 5/8 of their mean size.
-            let total: u32 = weights.iter().map(|weight| u32::from(weight.unsigned_abs())).sum();
-            let (scale, mut square) = ((total / 8 * 5 / weights.len() as u32) as i32, 0u32);
-            for (block, weights) in weights.chunks(INPUTS).enumerate() {
-                for (byte, four) in self.codes[block * rows + row].iter_mut().zip(weights.chunks(4))
-                {
-                    for &weight in four.iter().rev() {
-                        let weight = i32::from(weight);
-                        let code = [-2 * scale, 0, 2 * scale]
-                            .iter()
-                            .filter(|&&edge| weight >= edge)
-                            .count() as i32;
-                        let error = (weight - (2 * code - 3) * scale).unsigned_abs();
-                        (*byte, square) =
-                            (*byte << 2 | code as u8, square.checked_add(error * error)?);
-                    }
-                }
+        for (row, &bias) in head.bias.iter().enumerate() {
+            for (number, weights) in head.narrow_row(row)?[..head.inputs].chunks(INPUTS).enumerate()
+            {
+                let bias = if number == 0 { bias } else { Q12::ZERO };
+                self.parts[number * head.bias.len() + row] = Part::new(weights, bias)?;
             }
-            let length = square.isqrt() + 1;
-            *sizes = [scale as u16, i16::try_from(length).ok()? as u16];
         }
         Some(())
     }
@@ -76,40 +91,30 @@ impl Outline {
         work: &mut Work,
     ) -> bool {
         if self.is_usable.is_none() {
-            let are_biases_small = head.bias.iter().all(|bias| bias.0.unsigned_abs() < 1 << 29);
-            self.is_usable = Some(are_biases_small && self.draw(head).is_some());
+            self.is_usable = Some(
+                head.has_small_biases && head.inputs <= MOST_INPUTS && self.draw(head).is_some(),
+            );
         }
-        // Sums and the length are cut to 15 bits, so that their products with 15 more fit 32.
-        let size: u32 = input.iter().map(|x| 3 * x.0.unsigned_abs()).sum();
-        let shift = (u32::BITS - size.leading_zeros()).saturating_sub(14);
-        if self.is_usable != Some(true) || shift > 10 {
+        if self.is_usable == Some(false) {
             return false;
         }
-        let length =
-            (input.iter().map(|x| x.wide() * x.wide()).sum::<i64>().isqrt() >> shift) as i32 + 1;
-        let (rows, last) = (bounds.len(), input.len().div_ceil(INPUTS) - 1);
-        for (number, (inputs, codes)) in
-            input.chunks(INPUTS).zip(self.codes.chunks(rows)).enumerate()
+        for (number, (inputs, parts)) in
+            input.chunks(INPUTS).zip(self.parts.chunks(bounds.len())).enumerate()
         {
+            // Sums and the length are cut to 15 bits, so that their products with 15 more fit 32.
+            let size: u32 = inputs.iter().map(|x| 3 * x.0.unsigned_abs()).sum();
+            let shift = (u32::BITS - size.leading_zeros()).saturating_sub(14);
+            let length = inputs
+                .iter()
+                .map(|x| ((x.0.unsigned_abs() >> shift) + 1).pow(2))
+                .sum::<u32>()
+                .isqrt()
+                + 1;
             tabulate(inputs, shift, &mut self.tables);
-            let tables = &self.tables.as_chunks().0[0];
-            // Each product was truncated, which moved it by less than one.
-            let finish = Finish { length, shift: 12 - shift, slack: input.len() as i32 + 1 };
-            match (number == 0, number == last) {
-                (true, true) => {
-                    finish.rows::<false>(tables, codes, &self.sizes, &head.bias, bounds)
-                }
-                (false, true) => {
-                    finish.rows::<true>(tables, codes, &self.sizes, &head.bias, bounds)
-                }
-                (is_first, false) => {
-                    for (sum, codes) in bounds.iter_mut().zip(codes) {
-                        sum.0 = look_up(tables, codes) + if is_first { 0 } else { sum.0 };
-                    }
-                }
-            }
+            let look_up = if number == 0 { look_up::<false> } else { look_up::<true> };
+            look_up(&self.tables.as_chunks().0[0], parts, length as i32, 12 - shift, bounds);
         }
-        work.add(2 * rows + 2 * input.len(), BLOCK * self.codes.len() + 8 * rows);
+        work.add(2 * (self.parts.len() + input.len()), size_of_val(&*self.parts));
         true
     }
 }
@@ -130,37 +135,20 @@ fn tabulate(inputs: &[Q12], shift: u32, tables: &mut [Table]) {
     }
 }
 
-#[inline(always)]
-fn look_up(tables: &[Table; BLOCK], codes: &Block) -> i32 {
-    tables.iter().zip(codes).map(|(table, &code)| table[usize::from(code)]).sum()
-}
-
-#[derive(Clone, Copy)]
-struct Finish {
+/// Kept apart so that its loop has a 386's few registers to itself.
+#[inline(never)]
+fn look_up<const ADDS: bool>(
+    tables: &[Table; BLOCK],
+    parts: &[Part],
     length: i32,
     shift: u32,
-    slack: i32,
-}
-
-impl Finish {
-    /// Kept apart so that its loop has a 386's few registers to itself.
-    #[inline(never)]
-    fn rows<const HAS_SUMS: bool>(
-        self,
-        tables: &[Table; BLOCK],
-        codes: &[Block],
-        sizes: &[[u16; 2]],
-        biases: &[Q12],
-        bounds: &mut [Q12],
-    ) {
-        for (((bound, codes), &[scale, error]), bias) in
-            bounds.iter_mut().zip(codes).zip(sizes).zip(biases)
-        {
-            let sum = look_up(tables, codes) + if HAS_SUMS { bound.0 } else { 0 };
-            bound.0 = ((sum * i32::from(scale) + self.length * i32::from(error)) >> self.shift)
-                + self.slack
-                + bias.0;
-        }
+    bounds: &mut [Q12],
+) {
+    for (bound, part) in bounds.iter_mut().zip(parts) {
+        let sum: i32 =
+            tables.iter().zip(&part.codes).map(|(table, &code)| table[usize::from(code)]).sum();
+        let own = (sum * i32::from(part.scale) + length * i32::from(part.error)) >> shift;
+        bound.0 = own + part.base + if ADDS { bound.0 } else { 0 };
     }
 }
 
@@ -192,8 +180,8 @@ mod tests {
             prop_assert!(outline.bound(&head, &fixed(&input), &mut bounds, &mut Work::default()));
             // An input that lies along a row's error is the worst for that row.
             let worst = (0..input.len()).map(|i| {
-                let code = i32::from(outline.codes[i / INPUTS * ROWS][i % INPUTS / 4] >> (i % 4 * 2) & 3);
-                ((weights[i * ROWS] - (2 * code - 3) * i32::from(outline.sizes[0][0])) * 7).clamp(-32767, 32767)
+                let code = i32::from(outline.parts[i / INPUTS * ROWS].codes[i % INPUTS / 4] >> (i % 4 * 2) & 3);
+                ((weights[i * ROWS] - (2 * code - 3) * i32::from(outline.parts[i / INPUTS * ROWS].scale)) * 7).clamp(-32767, 32767)
             });
             for input in [fixed(&worst.collect::<Vec<_>>()), fixed(&input)] {
                 prop_assert!(outline.bound(&head, &input, &mut bounds, &mut Work::default()));

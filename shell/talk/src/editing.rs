@@ -11,7 +11,7 @@
 use alloc::string::String;
 
 use crate::{
-    Halt, Talk, Tone,
+    Halt, PHRASES, Talk, Tone,
     steps::{Sentence, Steps},
     words::{Shape, Word, split},
 };
@@ -19,6 +19,7 @@ use crate::{
 /// In percent: how sure the model must be of its least sure edit, and of them all together.
 const SURE_OF_EACH: i32 = 30;
 const SURE_OF_ALL: i32 = 5;
+const KEPT_IF: i32 = 35;
 
 pub(crate) fn rewrite(talk: &mut Talk, tone: Tone, text: &str) -> Result<String, Halt> {
     let (words, context) = (split(text), talk.model.config().context);
@@ -39,14 +40,21 @@ pub(crate) fn rewrite(talk: &mut Talk, tone: Tone, text: &str) -> Result<String,
             None => steps.push_sign("<last>")?,
         }
         loop {
-            let offer = steps.best()?;
-            (least, together) = (least.min(offer.percent), together * (offer.percent + 1) / 100);
+            let mut offers = steps.offers()?;
+            // Keeping a word loses nothing, so it wins a close call with dropping it.
+            let is_close = matches!(&offers[..], [first, second, ..]
+                if first.piece == "<drop>" && second.piece == "<keep>" && second.percent >= KEPT_IF);
+            let percent =
+                offers.iter().take(1 + usize::from(is_close)).map(|offer| offer.percent).sum();
+            let offer = offers.drain(usize::from(is_close)..).next().ok_or(Halt::Unsure)?;
+            (least, together) = (least.min(percent), together * (percent + 1) / 100);
             match (&*offer.piece, word) {
                 ("<keep>", Some(word)) => {
                     let is_name = is_name(&steps, word, words.get(at + 1));
                     let is_exact = is_name || matches!(word.shape, Shape::Name | Shape::File);
                     let text = if is_name || word.is_fixed() { word.text } else { &word.key };
-                    let is_closer = word.shape == Shape::Mark && !word.follows_space;
+                    let is_closer =
+                        !word.follows_space && !word.text.starts_with(char::is_alphanumeric);
                     sentence.add_spaced(
                         text,
                         word.follows_space || !(is_joined || is_closer),
@@ -55,7 +63,7 @@ pub(crate) fn rewrite(talk: &mut Talk, tone: Tone, text: &str) -> Result<String,
                     is_joined = true;
                     break;
                 }
-                ("<drop>", Some(word)) if !word.is_fixed() => {
+                ("<drop>", Some(word)) if !word.is_fixed() && steps.token(&word.key).is_some() => {
                     steps.take(&offer);
                     is_joined = false;
                     break;
@@ -79,6 +87,6 @@ fn is_name(steps: &Steps, word: &Word, next: Option<&Word>) -> bool {
     let is_capitalised =
         word.text.starts_with(char::is_uppercase) && word.text.contains(char::is_lowercase);
     let is_called =
-        next.is_some_and(|next| next.key == ",") && !crate::PHRASES.has("interjections", &word.key);
+        next.is_some_and(|next| next.key == ",") && !PHRASES.has("interjections", &word.key);
     (is_capitalised || !word.text.is_ascii()) && (steps.token(&word.key).is_none() || is_called)
 }

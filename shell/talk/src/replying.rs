@@ -18,7 +18,12 @@ use crate::{
 };
 
 /// In percent: how sure the model must be of the tone, the mood and the situation.
-const SURE: [i32; 3] = [70, 70, 70];
+const SURE: [i32; 3] = [80, 70, 80];
+/// With this much, it says only what suits the whole tone.
+const TONE_ALONE: i32 = 60;
+/// How likely it may be that a line asks for something, or that one taken for no worse than plain is bad.
+const MAY_ASK: i32 = 20;
+const MAY_BE_BAD: i32 = 35;
 /// A word that the model doubts this much means that it has lost its way.
 const LOST: i32 = 15;
 /// Openings at least this likely are taken in turn, by the line's checksum.
@@ -28,18 +33,39 @@ const LONGEST_REPLY: usize = 32;
 const LONGEST_FACT: usize = 30;
 
 /// Reads the line, and goes on only if the model is sure that it is small talk.
-pub(crate) fn tone<'a, 'b>(talk: &'a mut Talk<'b>, line: &str) -> Result<Steps<'a, 'b>, Halt> {
+/// Also says whether its tone is clear enough to look further.
+pub(crate) fn tone<'a, 'b>(
+    talk: &'a mut Talk<'b>,
+    line: &str,
+) -> Result<(Steps<'a, 'b>, bool), Halt> {
     let mut steps = Steps::new(talk);
     steps.push_sign("<chat>")?;
     split(line).iter().try_for_each(|word| steps.push_word(word, false))?;
     steps.push_sign("<read>")?;
-    let tone = steps.best()?;
-    tracing::info!(tone.piece, tone.percent);
-    if tone.piece == "<decline>" || tone.percent < SURE[0] {
-        return Err(Halt::Unsure);
+    let mut offers = steps.offers()?;
+    let share =
+        |sign| offers.iter().find(|offer| offer.piece == sign).map_or(0, |offer| offer.percent);
+    let (asking, bad) = (share("<decline>"), share("<bad>"));
+    tracing::info!(
+        piece = offers.first().map(|offer| &*offer.piece),
+        percent = offers.first().map(|offer| offer.percent),
+        asking,
+        bad
+    );
+    let best = offers.drain(..).next().filter(|_| asking < MAY_ASK).ok_or(Halt::Unsure)?;
+    let is_clear =
+        best.percent >= SURE[0] || (best.piece == "<social>" && best.percent >= TONE_ALONE);
+    match () {
+        () if is_clear
+            || (best.percent >= TONE_ALONE && (best.piece == "<bad>" || bad < MAY_BE_BAD)) =>
+        {
+            steps.take(&best)
+        }
+        // A plain answer suits a line that is either good or plain.
+        () if bad < MAY_BE_BAD && best.piece != "<social>" => steps.push_sign("<plain>")?,
+        () => return Err(Halt::Unsure),
     }
-    steps.take(&tone);
-    Ok(steps)
+    Ok((steps, is_clear))
 }
 
 pub(crate) fn reply(talk: &mut Talk, line: &str) -> Result<String, Halt> {
@@ -47,14 +73,14 @@ pub(crate) fn reply(talk: &mut Talk, line: &str) -> Result<String, Halt> {
         talk.facts.iter().filter(|(_, value)| value.len() <= LONGEST_FACT).cloned().collect();
     known.extend(who(line).map(|who| ("who".into(), who)));
     known.sort_unstable();
-    let mut steps = tone(talk, line)?;
+    let (mut steps, is_clear) = tone(talk, line)?;
     for sure in &SURE[1..] {
-        let group = steps.best()?;
-        tracing::info!(group.piece, group.percent);
-        if group.percent < *sure {
+        let group = is_clear.then(|| steps.best()).transpose()?;
+        let group = group.inspect(|group| tracing::info!(group.piece, group.percent));
+        let Some(group) = group.filter(|group| group.percent >= *sure) else {
             steps.push_sign("<unsure>")?;
             break;
-        }
+        };
         steps.take(&group);
     }
     for (subject, _) in &known {

@@ -37,8 +37,7 @@ impl Word<'_> {
 
     /// What a model sees in place of a word that it does not know, or that is fixed.
     pub(crate) fn placeholder(&self) -> &'static str {
-        let endings =
-            [("ing", "<-ing>"), ("ed", "<-ed>"), ("ly", "<-ly>"), ("'s", "<-'s>"), ("s", "<-s>")];
+        let endings = [("ing", "<-ing>"), ("ed", "<-ed>"), ("ly", "<-ly>"), ("s", "<-s>")];
         match self.shape {
             Shape::Mark => "<mark>",
             Shape::Name => "<name>",
@@ -68,7 +67,8 @@ pub(crate) fn split(line: &str) -> Vec<Word<'_>> {
             core = with_dot;
         }
         let (before, after) = (&chunk[..chunk.len() - opened.len()], &opened[core.len()..]);
-        let parts = marks(before).chain([core]).chain(marks(after)).filter(|part| !part.is_empty());
+        let parts = marks(before).chain(with_ending(core)).chain(marks(after));
+        let parts = parts.filter(|part| !part.is_empty());
         for (index, text) in parts.enumerate() {
             let last =
                 words.iter().rfind(|word| word.shape != Shape::Mark || ends_sentence(word.text));
@@ -82,6 +82,14 @@ pub(crate) fn split(line: &str) -> Vec<Word<'_>> {
         }
     }
     words
+}
+
+/// "Ann's" is two words, so that a rewrite can keep the one and spell out the other.
+fn with_ending(word: &str) -> [&str; 2] {
+    let (base, ending) = word.split_at(word.rfind(['\'', '\u{2019}']).unwrap_or(word.len()));
+    let letters = ending.trim_start_matches(['\'', '\u{2019}']);
+    let is_cut = PHRASES.has("short-endings", letters) && !PHRASES.has("pronouns", base);
+    if is_cut { [base, ending] } else { [word, ""] }
 }
 
 /// Each mark by itself, but those that end a sentence together.

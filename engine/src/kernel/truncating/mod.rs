@@ -50,7 +50,7 @@ impl Kernel {
 }
 
 pub(crate) fn fits_16_bits(input: &[crate::Q12]) -> bool {
-    input.iter().all(|x| x.0.unsigned_abs() <= 32767)
+    input.iter().all(|x| (-32767..=32767).contains(&x.0))
 }
 
 fn plain(weights: &[i16], input: &[i32], sums: &mut [crate::Q12]) {

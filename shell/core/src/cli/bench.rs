@@ -170,6 +170,8 @@ impl Bench<'_, '_> {
         self.keep("model_kb", &[&model.footprint().bytes.div_ceil(1024)]);
         self.print(&describe_footprint(model.footprint()))?;
 
+        // The timing must not find the first prompt in the cache.
+        model.logits(&[])?;
         let (mut tokens, mut checksum, mut before) = (0u64, 0, model.work());
         let time = mean_time(self.call.console, &mut |_| {
             (tokens, checksum, before, _) = (0, 0, model.work(), self.meter.take());
