@@ -10,4 +10,4 @@ ECHO Cannot write to %1\DOSSIER.
 ECHO Change to this floppy's drive, then name a drive, with no backslash after it:
 ECHO     A:
 ECHO     INSTALL C:
-ECHO That makes C:\DOSSIER, which needs 7 MB. Your notes there are kept.
+ECHO That makes C:\DOSSIER, which needs 8 MB. Your notes there are kept.

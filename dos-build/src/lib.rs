@@ -5,6 +5,7 @@ mod floppies;
 mod image;
 mod mz;
 mod release;
+mod single;
 
 use std::{
     fs,
@@ -39,8 +40,10 @@ pub fn build() -> Result<Build> {
     let target = workspace().join("target/dos");
     let programs = compile::cargo(&["build"], &target.join("build"))?;
     let (folder, elf, typist) =
-        (target.join("DOSSIER"), programs.join("dossier"), target.join("TYPIST.EXE"));
+        (target.join("DOSSIER"), target.join("DOSSIER.ELF"), target.join("TYPIST.EXE"));
     write(&typist, &mz::from_elf(&fs::read(programs.join("typist"))?)?)?;
+    // The floppy edition is linked under the same name.
+    write(&elf, &fs::read(programs.join("dossier"))?)?;
     let files = installation(mz::from_elf(&fs::read(&elf)?)?)?;
     write_all(&folder, &files)?;
     Ok(Build { folder, elf, typist, files })
@@ -49,18 +52,25 @@ pub fn build() -> Result<Build> {
 fn installation(exe: Vec<u8>) -> Result<Vec<DosFile>> {
     let texts = [
         ("README.TXT", README),
-        ("LICENSE.TXT", &fs::read_to_string(workspace().join("LICENSE"))?),
         ("HWTEST.BAT", include_str!("../disk/HWTEST.BAT")),
         ("PARITY.TXT", PARITY_QUESTIONS),
     ];
-    let mut files = vec![("DOSSIER.EXE".to_owned(), exe)];
+    let mut files = vec![("DOSSIER.EXE".to_owned(), exe), license()?];
     files.extend(texts.map(|(name, text)| (name.into(), dos_text(text))));
     files.extend(dossier_assets::FILES.iter().map(|&(path, bytes)| (path.into(), bytes.into())));
+    files.push(checksums(&files));
+    Ok(files)
+}
+
+fn license() -> Result<DosFile> {
+    Ok(("LICENSE.TXT".into(), dos_text(&fs::read_to_string(workspace().join("LICENSE"))?)))
+}
+
+fn checksums(files: &[DosFile]) -> DosFile {
     let row = |(path, bytes): &DosFile| {
         format!("{:08X} {:8} {}\n", crc32(0, bytes), bytes.len(), path.replace('/', "\\"))
     };
-    files.push(("CHECKSUM.TXT".into(), dos_text(&files.iter().map(row).collect::<String>())));
-    Ok(files)
+    ("CHECKSUM.TXT".into(), dos_text(&files.iter().map(row).collect::<String>()))
 }
 
 fn dos_text(text: &str) -> Vec<u8> {
@@ -70,7 +80,7 @@ fn dos_text(text: &str) -> Vec<u8> {
 /// Runs clippy on the DOS program for its own target, with warnings denied.
 pub fn lint() -> Result<()> {
     let target = workspace().join("target/dos/lint");
-    compile::cargo(&["clippy", "--", "-D", "warnings"], &target).map(drop)
+    compile::cargo(&["clippy", "--all-features", "--", "-D", "warnings"], &target).map(drop)
 }
 
 fn workspace() -> &'static Path {

@@ -5,18 +5,19 @@ use std::{fs, io::Write, path::Path};
 use anyhow::Result;
 use zip::{CompressionMethod, DateTime, ZipWriter, write::SimpleFileOptions};
 
-use crate::{Build, DosFile, Image, floppies, write_all};
+use crate::{Build, DosFile, Image, floppies, single, write_all};
 
 const FLOPPY_KILOBYTES: [usize; 3] = [1440, 1200, 720];
 
 impl Build {
-    /// Writes `DOSSIER.ZIP`, `HARDDISK.IMG`, and `DISKn.IMG` in the folders `1440`, `1200` and `720`.
+    /// Writes `DOSSIER.ZIP`, `HARDDISK.IMG`, `DOSHELP.IMG`, and `DISKn.IMG` in the folders `1440`, `1200` and `720`.
     pub fn release(&self, folder: &Path) -> Result<()> {
         fs::create_dir_all(folder)?;
         write_zip(&self.files, &folder.join("DOSSIER.ZIP"))?;
         let disk = Image::hard_disk(&folder.join("HARDDISK.IMG"))?;
         disk.make_folder("/DOSSIER")?;
         fill(&disk, &self.files, "/DOSSIER/")?;
+        single::write(&folder.join("DOSHELP.IMG"))?;
         for kilobytes in FLOPPY_KILOBYTES {
             let set = folder.join(kilobytes.to_string());
             fs::create_dir_all(&set)?;
@@ -30,7 +31,7 @@ impl Build {
 }
 
 /// The DOS folder itself is not copied, because someone who has run it has their data there.
-fn fill(image: &Image, files: &[DosFile], inside: &str) -> Result<()> {
+pub(crate) fn fill(image: &Image, files: &[DosFile], inside: &str) -> Result<()> {
     let staged = tempfile::tempdir()?;
     write_all(staged.path(), files)?;
     image.put_all(staged.path(), inside)

@@ -27,7 +27,9 @@ impl<'a> Generation<'a> {
         let context = model.config.context;
         let mut window = Vec::with_capacity(context + 1);
         window.extend(&prompt[prompt.len().saturating_sub(context)..]);
-        let sampler = Sampler::new(sampling, model.config.vocabulary);
+        window.extend(model.manifest().map(|own| own.end).filter(|_| prompt.is_empty()));
+        let outputs = model.manifest().map_or(model.config.vocabulary, |own| own.outputs);
+        let sampler = Sampler::new(sampling, outputs);
         Self { model, sampler, window, rules: Rules::default(), finished: false }
     }
 

@@ -35,8 +35,8 @@ impl Model {
         basic::files::open(folder, bytes)
     }
 
-    /// Opens a `.DMF` model file. What is copied into memory has its checksum compared; what is
-    /// mapped or streamed waits for [`Manifest::verify`].
+    /// Opens a `.DMF` model file. Checksums are compared at once, except for streamed matrices
+    /// and those of a large mapped file. They wait for [`Manifest::verify`].
     pub fn open_file(file: File, limits: Limits) -> Result<Self> {
         dmf::open(file, limits)
     }
@@ -116,7 +116,16 @@ impl Model {
         self.run(tokens, &mut ())
     }
 
-    /// The same, in sight of `observer`.
+    /// How many of `tokens`, from the first, it last read.
+    pub fn cached(&self, tokens: &[Token]) -> usize {
+        let cached = match &self.network {
+            Network::Basic(network) => &network.cached,
+            Network::Dmf(network) => &network.cached,
+        };
+        cached.iter().zip(tokens).take_while(|(old, new)| old == new).count()
+    }
+
+    /// The same as [`Self::logits`], in sight of `observer`.
     pub fn logits_observed(
         &mut self,
         tokens: &[Token],

@@ -12,6 +12,8 @@ const LONGEST_CONTEXT: usize = 1 << 14;
 pub(crate) struct Architecture {
     pub(crate) manifest: Manifest,
     pub(crate) theta: f64,
+    /// Whether the embeddings are also the head.
+    pub(crate) is_tied: bool,
 }
 
 /// Options that would change the forward pass, with the only values that the engine has.
@@ -81,5 +83,6 @@ pub(crate) fn read(file: &File, name: &str) -> Result<Architecture> {
     let epsilon = json["rms_norm_eps"].as_f64().or(json["layer_norm_epsilon"].as_f64());
     manifest.epsilon = (epsilon.unwrap_or(usual) * 2f64.powi(32)).round() as u32;
     let theta = json["rope_theta"].as_f64().or(rope["rope_theta"].as_f64()).unwrap_or(10_000.0);
-    Ok(Architecture { manifest, theta })
+    let is_tied = json["tie_word_embeddings"].as_bool().unwrap_or(family == Family::Gpt2);
+    Ok(Architecture { manifest, theta, is_tied })
 }

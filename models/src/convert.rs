@@ -10,21 +10,29 @@ use crate::{
     vocabulary,
 };
 
+pub(crate) const WEIGHTS: &str = "model.safetensors";
+const SHARDS: &str = "model.safetensors.index.json";
+const HEAD: &str = "lm_head.weight";
+
 /// Gives the bytes of a model file called `name`, from `config.json`, `model.safetensors` and the
 /// tokenizer in `folder`. The matrices that suffer most from rounding get more than `bits`.
-pub fn convert(folder: &Folder, name: &str, bits: Bits) -> Result<Vec<u8>> {
-    let config = folder.open("config.json")?;
-    let Architecture { mut manifest, theta } = config::read(&config, name)?;
-    let vocabulary = vocabulary::read(folder, &mut manifest)?;
-    let writer = Writer::new(&manifest, &vocabulary);
-    let writer = writer.map_err(|key| {
-        config.invalid(format!("the model's {key} is beyond what Dossier can run"))
-    })?;
-    let file = folder.open("model.safetensors")?;
+pub fn convert(
+    folder: &Folder,
+    name: &str,
+    bits: Bits,
+    sparse_after: Option<usize>,
+) -> Result<Vec<u8>> {
+    let (Architecture { manifest, theta, is_tied }, writer) = begin(folder, name, sparse_after)?;
+    if folder.stamp(WEIGHTS).is_none() && folder.stamp(SHARDS).is_some() {
+        return Err(folder
+            .open(SHARDS)?
+            .invalid("the weights are in shards; save them as one model.safetensors"));
+    }
+    let file = folder.open(WEIGHTS)?;
     let careful =
         if bits == Bits::Four && manifest.chat != Chat::Words { Bits::Eight } else { bits };
     let mut job =
-        Job { tensors: Tensors::open(&file)?, writer, manifest: &manifest, bits, careful };
+        Job { tensors: Tensors::open(&file)?, writer, manifest: &manifest, bits, careful, is_tied };
 
     let progress = ProgressBar::new(manifest.config.layers as u64);
     progress.set_style(
@@ -38,7 +46,26 @@ pub fn convert(folder: &Folder, name: &str, bits: Bits) -> Result<Vec<u8>> {
     job.writer.finish().ok_or_else(|| file.invalid("is too large: a model file may have 2 GB"))
 }
 
+/// All that can be done, and refused, without the weights.
+pub(crate) fn begin(
+    folder: &Folder,
+    name: &str,
+    sparse_after: Option<usize>,
+) -> Result<(Architecture, Writer)> {
+    let config = folder.open("config.json")?;
+    let mut found = config::read(&config, name)?;
+    found.manifest.sparse_after = sparse_after;
+    let vocabulary = vocabulary::read(folder, &mut found.manifest)?;
+    match Writer::new(&found.manifest, &vocabulary) {
+        Ok(writer) => Ok((found, writer)),
+        Err(key) => {
+            Err(config.invalid(format!("the model's {key} is beyond what Dossier can run")))
+        }
+    }
+}
+
 struct Job<'a> {
+    is_tied: bool,
     tensors: Tensors<'a>,
     writer: Writer,
     manifest: &'a Manifest,
@@ -71,13 +98,27 @@ impl Job<'_> {
     /// The embeddings are stored once where they are also the head.
     fn head(&mut self, embeddings: &str, bits: Bits) -> Result<()> {
         let Config { vocabulary, width, .. } = self.manifest.config;
-        let tokens = self.tensors.read(embeddings, &[vocabulary, width])?;
-        if !self.tensors.has("lm_head.weight") {
-            return self.matrix("head", &tokens, width, bits);
+        if self.is_tied {
+            let stored = if self.tensors.has(embeddings) { embeddings } else { HEAD };
+            return self.matrix(
+                "head",
+                &self.tensors.read(stored, &[vocabulary, width])?,
+                width,
+                bits,
+            );
         }
-        let head = self.tensors.read("lm_head.weight", &[self.manifest.outputs, width])?;
-        self.matrix("head", &head, width, bits)?;
-        if head == tokens { Ok(()) } else { self.matrix("tokens", &tokens, width, self.bits) }
+        self.matrix(
+            "head",
+            &self.tensors.read(HEAD, &[self.manifest.outputs, width])?,
+            width,
+            bits,
+        )?;
+        self.matrix(
+            "tokens",
+            &self.tensors.read(embeddings, &[vocabulary, width])?,
+            width,
+            self.bits,
+        )
     }
 
     fn llama(&mut self, theta: f64, progress: &ProgressBar) -> Result<()> {

@@ -17,15 +17,16 @@ use ureq::{
     tls::{RootCerts, TlsConfig},
 };
 
-use crate::config;
+use crate::convert::{WEIGHTS, begin};
 
 const USUAL_HUB: &str = "https://huggingface.co";
 /// In the order that they are fetched, and whether each is needed.
-const FILES: [(&str, bool); 4] = [
+const FILES: [(&str, bool); 5] = [
     ("config.json", true),
     ("tokenizer.json", true),
     ("tokenizer_config.json", false),
-    ("model.safetensors", true),
+    ("chat_template.jinja", false),
+    (WEIGHTS, true),
 ];
 const PATIENCE: Duration = Duration::from_secs(60);
 /// A request that is still going after this is made again from where it got to, so a stall ends.
@@ -67,6 +68,10 @@ pub fn download(repository: &str, folder: &Path) -> Result<()> {
     let listed: Vec<Listed> = serde_json::from_str(&listing)
         .map_err(|_| fault(format!("{hub} did not answer as a model hub does")))?;
     for (name, is_needed) in FILES {
+        if name == WEIGHTS {
+            // A model that cannot run is refused before its weights are fetched.
+            begin(&Host::folder(folder), name, None)?;
+        }
         match listed.iter().find(|file| file.path == name) {
             Some(file) => {
                 fetch(&agent, &format!("{hub}/{repository}/resolve/main/{name}"), file, folder)?
@@ -74,8 +79,6 @@ pub fn download(repository: &str, folder: &Path) -> Result<()> {
             None if is_needed => return Err(fault(format!("has no {name}, which Dossier needs"))),
             None => {}
         }
-        // An architecture that cannot run is refused before its weights are fetched.
-        config::read(&Host::folder(folder).open(FILES[0].0)?, repository)?;
     }
     Ok(())
 }
@@ -110,6 +113,11 @@ fn fetch(agent: &Agent, url: &str, listed: &Listed, folder: &Path) -> Result<()>
                     file.write_all(&buffer[..count]).map_err(disk)?;
                     progress.inc(count as u64);
                 }
+            }
+            Err(ureq::Error::StatusCode(401 | 403)) => {
+                let advice =
+                    "the hub wants a login for it; download the model yourself, and import it";
+                return Err(blame(Cause::System(advice.into())));
             }
             Err(error) => reason = error.to_string(),
         }

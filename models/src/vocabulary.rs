@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use dossier_engine::{Chat, Manifest, Token, write::Vocabulary};
-use dossier_storage::{File, Folder, Result};
+use dossier_storage::{Encoding, File, Folder, Result};
 use regex_syntax::hir::{Class, HirKind};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::read_json;
+use crate::{LARGEST_JSON, read_json};
 
 #[derive(Deserialize)]
 struct Words {
@@ -56,9 +56,16 @@ pub(crate) fn read(folder: &Folder, manifest: &mut Manifest) -> Result<Vocabular
     let vocabulary = byte_pairs(&folder.open("tokenizer.json")?, manifest.config.vocabulary)?;
     let settings: Option<Value> =
         folder.find("tokenizer_config.json")?.as_ref().map(read_json).transpose()?;
-    let template = settings.as_ref().and_then(|settings| settings["chat_template"].as_str());
-    if template.is_some_and(|template| template.contains("<|im_start|>")) {
-        manifest.chat = Chat::ChatMl;
+    let template = match folder.find("chat_template.jinja")? {
+        Some(file) => file.read_text(LARGEST_JSON, Encoding::UTF8, "save it as UTF-8")?,
+        None => settings.unwrap_or_default()["chat_template"].to_string(),
+    };
+    let end = vocabulary
+        .specials
+        .iter()
+        .find(|&&token| vocabulary.pieces[token as usize] == b"<|im_end|>");
+    if let Some(&end) = end.filter(|_| template.contains("<|im_start|>")) {
+        (manifest.chat, manifest.end) = (Chat::ChatMl, end);
     }
     Ok(vocabulary)
 }

@@ -17,6 +17,8 @@ const LARGEST_NOTES: usize = 4 * 1024 * 1024;
 pub(crate) const LARGEST_USAGE: usize = 64 * 1024;
 /// Where GPT2-BASIC looks for a model unless told otherwise.
 const STOCK_MODEL: &str = "MODEL";
+/// A home-made pack's own model file.
+pub(crate) const OWN_MODEL: &str = "MODEL.DMF";
 const STOCK_ACTIONS: &str = "explain,more,cancel";
 
 /// An open pack.
@@ -85,7 +87,10 @@ impl Pack {
         }
         let compiled = manifest.path("RECORDS", None)?;
         let is_legacy = compiled.is_none();
+        let is_home_made = compiled.as_ref().is_some_and(|path| !path.contains('.'));
+        let has_own_model = is_home_made && root.folder(&folder).stamp(OWN_MODEL).is_some();
         let stock_model = (is_legacy && has_stock_model(root)).then_some(STOCK_MODEL);
+        let stock_model = stock_model.or(has_own_model.then_some(&folder));
         let mut pack = Self {
             title: manifest.get("TITLE").unwrap_or(id).into(),
             id: id.into(),

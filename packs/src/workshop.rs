@@ -11,13 +11,15 @@ use crate::{
     builds::{BUILT, publish},
     installation::{ADDED, ID_RULE, valid_id},
     manifest::{Manifest, PATH_KEYS},
-    pack::LARGEST_USAGE,
+    pack::{LARGEST_USAGE, OWN_MODEL},
     read_sources,
 };
 
 const REMEDY: &str = "set ENCODING= in PACK.INI";
-const NOT_NOTES: [&str; 8] =
-    ["PACK.INI", "USAGE.TXT", "GOLDEN.TXT", "LOCK", ".REC", ".ASK", ".BAK", "~"];
+const NOT_NOTES: [&str; 9] =
+    ["PACK.INI", OWN_MODEL, "USAGE.TXT", "GOLDEN.TXT", "LOCK", ".REC", ".ASK", ".BAK", "~"];
+/// The keys of the emblem's files, and what those are called in an added pack.
+const SLOTS: [(&str, &str); 2] = [("SPRITE", "SPRITE.TXT"), ("ICONS", "ICON.TXT")];
 const STARTERS: [(&str, &str); 3] = [
     ("NOTES.MD", include_str!("../data/NOTES.MD")),
     ("GOLDEN.TXT", include_str!("../data/GOLDEN.TXT")),
@@ -35,6 +37,9 @@ pub struct Draft {
     pub(crate) encoding: Encoding,
     title: String,
     usage: String,
+    /// The text for each of [`SLOTS`] that it fills.
+    slots: [Option<String>; 2],
+    actions: Option<String>,
 }
 
 impl Draft {
@@ -75,6 +80,7 @@ impl Draft {
                 |name: &&str| path == *name || name.starts_with(['.', '~']) && path.ends_with(name);
             (named.is_empty() || is_named(&path) || path == "USER.TXT")
                 && !path.starts_with("BUILT/")
+                && !SLOTS.iter().any(|(key, _)| manifest.get(key).is_some_and(|own| own.eq_ignore_ascii_case(&path)))
                 && !NOT_NOTES.iter().any(is_own)
         };
         let mut ids: BTreeSet<String> = records.iter().map(|record| record.id.clone()).collect();
@@ -100,7 +106,12 @@ impl Draft {
         let usage =
             folder.find("USAGE.TXT")?.map(|file| file.read_text(LARGEST_USAGE, encoding, REMEDY));
         let usage = usage.transpose()?.unwrap_or_default();
-        Ok(Self { id, records, folder: folder.clone(), encoding, title, usage })
+        let slots = SLOTS.map(|(key, _)| {
+            let file = folder.open(&manifest.path(key, None).ok()??).ok()?;
+            file.read_text(LARGEST_USAGE, encoding, REMEDY).map_err(&mut *skip).ok()
+        });
+        let actions = manifest.get("ACTIONS").map(String::from);
+        Ok(Self { id, records, folder: folder.clone(), encoding, title, usage, slots, actions })
     }
 
     /// Compiles it into its own folder. Says whether there was an installed copy that came from
@@ -133,9 +144,20 @@ impl Draft {
         }
         publish(&target, &self.compile(is_in_place, meaning)?)?;
         if !is_in_place {
-            let ini = manifest(&self.id, &self.title, Encoding::UTF8, &format!("FROM={from}\r\n"));
+            let (mut more, mut files) = (format!("FROM={from}\r\n"), Vec::new());
+            more.extend(self.actions.iter().map(|actions| format!("ACTIONS={actions}\r\n")));
+            for ((key, name), text) in SLOTS.into_iter().zip(&self.slots) {
+                more.extend(text.iter().map(|_| format!("{key}={name}\r\n")));
+                files.extend(text.iter().map(|text| (name, text.as_bytes())));
+            }
+            let model = self.folder.find(OWN_MODEL)?.map(|file| file.read_all(usize::MAX)).transpose()?;
+            match &model {
+                Some(model) => files.push((OWN_MODEL, model)),
+                None => target.remove(OWN_MODEL)?,
+            }
+            let ini = manifest(&self.id, &self.title, Encoding::UTF8, &more);
             // The manifest is last, because a folder without it is not taken for a pack.
-            for (name, contents) in [("USAGE.TXT", self.usage.as_bytes()), ("PACK.INI", &ini)] {
+            for (name, contents) in files.into_iter().chain([("USAGE.TXT", self.usage.as_bytes()), ("PACK.INI", &ini)]) {
                 // DOS replaces a file in two steps, so one that is the same is left alone.
                 let old = target.open(name).and_then(|file| file.read_all(contents.len()));
                 if old.as_deref() != Ok(contents) {
@@ -168,7 +190,7 @@ pub fn uninstall(home: &Folder, id: &str) -> Result<()> {
         ));
     }
     let (_lock, built) = (folder.lock()?, folder.folder(BUILT));
-    ["PACK.INI", "USAGE.TXT"].iter().try_for_each(|name| folder.remove(name))?;
+    ["PACK.INI", "USAGE.TXT", OWN_MODEL, SLOTS[0].1, SLOTS[1].1].iter().try_for_each(|name| folder.remove(name))?;
     built.list()?.iter().try_for_each(|name| built.remove(name))
 }
 

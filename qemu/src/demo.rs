@@ -19,6 +19,8 @@ struct Demo {
 #[derive(Deserialize)]
 enum Step {
     Type(String),
+    /// A key that has only a scan code.
+    Press(u8),
     See(Vec<String>),
 }
 
@@ -38,6 +40,7 @@ impl Pc {
             for step in steps {
                 match step {
                     Step::Type(text) => strokes.push(Stroke::Text(text)),
+                    Step::Press(code) => strokes.push(Stroke::Scan(*code)),
                     Step::See(parts) => {
                         strokes.push(Stroke::Photo);
                         wanted.push(parts);

@@ -116,3 +116,34 @@ fn the_hardware_log_is_checked_and_reported() {
     }
     assert!(report(&log[..log.len() / 2], "", &PROGRAM).is_err());
 }
+
+/// A folder with the files of `DOSHELP.IMG`.
+pub(crate) fn single_floppy() -> User {
+    let (user, floppy) = (User::new(), User::new());
+    user.save("DISK", &RELEASE["DOSHELP.IMG"]);
+    Image::open(&user.folder().join("DISK")).take_all(floppy.folder()).unwrap();
+    floppy
+}
+
+#[test]
+fn one_floppy_runs_doshelp_by_itself_in_550_kb() {
+    let (user, floppy) = (User::new(), single_floppy());
+    user.save("CONFIG.SYS", "FILES=3\r\n");
+    let mut pc = user.pc("386-bare");
+    pc.mount('A', floppy.folder()).unwrap();
+    let calls = [
+        "LOADFIX -80\nA:\\DOSSIER ask copy a folder with its subfolders",
+        "A:\\DOSSIER verify",
+        "A:\\DOSSIER doctor E:\\CONFIG.SYS",
+        "A:\\DOSSIER ask make this polite: go",
+    ];
+    let expected = ["Source: DOSHELP copy-tree", "files are sound", "FILES=", "full installation"];
+    for (outcome, expected) in pc.run(&calls).unwrap().iter().zip(expected) {
+        assert_has(&outcome.output, &[expected]);
+    }
+
+    let mut records = fs::read(floppy.folder().join("PACKS/DOSHELP/DOSHELP.KB2")).unwrap();
+    records[200_000] ^= 1;
+    floppy.save("PACKS/DOSHELP/DOSHELP.KB2", records);
+    assert_eq!(pc.run(&["A:\\DOSSIER verify"]).unwrap()[0].status, 1);
+}

@@ -9,7 +9,7 @@ use dossier_emu::{
     demo_names,
 };
 
-use crate::support::{COPY_QUESTION, DOS_BUILD, PROGRAM, User, assert_has, gpt2_basic};
+use crate::{disks::single_floppy, support::{COPY_QUESTION, PROGRAM, User, assert_has, gpt2_basic}};
 
 /// A COM program that writes `count` bytes from the start of `segment` to standard output.
 fn dumper(segment: u16, count: u16) -> Vec<u8> {
@@ -31,6 +31,7 @@ fn assert_runs_and_leaves_dos_alone(user: &User, pc: &Pc, mode: &str) {
         format!("DOSSIER {generate} E:\\M hello"),
         "DOSSIER ask :status".into(),
         "DOSSIER model check NOWHERE".into(),
+        "DOSSIER bench tui".into(),
     ];
     let repeats = vec!["DOSSIER model check E:\\M".into(); 50];
     let outcomes = pc.run(&[&look[..], &calls, &repeats, &look].concat()).unwrap();
@@ -38,10 +39,11 @@ fn assert_runs_and_leaves_dos_alone(user: &User, pc: &Pc, mode: &str) {
     assert_eq!(outputs[2], User::new().run(&["--json"], input).output, "{mode}");
     assert_eq!(outputs[3], user.type_line(&format!("{generate} M hello")).output, "{mode}");
     assert_has(&outputs[4], &[&format!("Mode: {mode}."), "with the 386 kernel", "at the peak"]);
-    assert!(outputs[6..56].iter().all(|output| output.contains("It opens")), "{mode}");
+    assert!(outputs[7..57].iter().all(|output| output.contains("It opens")), "{mode}");
+    assert_has(&outputs[6], &["A key shows in"]);
     assert_has(&outputs[1], &["This machine"]);
     assert!(!outputs[0].is_empty());
-    assert_eq!(outputs[..2], outputs[56..], "{mode}");
+    assert_eq!(outputs[..2], outputs[57..], "{mode}");
 }
 
 #[test]
@@ -78,19 +80,43 @@ fn freedos_runs_it_under_every_memory_manager() {
 
 #[test]
 #[ignore = "needs DOSSIER_FREEDOS"]
-fn freedos_runs_it_from_a_write_protected_floppy() {
-    let floppy = User::new();
-    let pack = ["PACK.INI", "CHAT.KB2", "CHAT.KBT"].map(|name| format!("PACKS/CHAT/{name}"));
-    for name in pack.iter().map(String::as_str).chain(["DOSSIER.EXE"]) {
-        floppy.save(name, fs::read(DOS_BUILD.folder.join(name)).unwrap());
+fn freedos_runs_the_mmx_kernel_with_the_same_replies() {
+    let (user, call) = (User::new(), "ask --json make this polite: send Ann the 3 disks");
+    for setup in ["bare", "emm-ram", "cwsdpmi"] {
+        let mut pc = user.pc("pentium-133");
+        pc.freedos = freedos(setup);
+        let outcomes = pc.run(&[format!("DOSSIER {call}"), "DOSSIER ask :status".into()]).unwrap();
+        assert_eq!(outcomes[0].output.trim_end(), user.type_line(call).output.trim_end());
+        assert_has(&outcomes[1].output, &["with the mmx kernel"]);
     }
-    floppy.save("PACKS/PACKS.TXT", "CHAT\r\n");
-    floppy.save("IN.TXT", "hello\r\nmy name is Sam\r\n");
-    let mut pc = floppy.pc("386");
+}
+
+/// Running out of memory goes by way of the panic handler.
+#[test]
+fn running_out_of_memory_on_the_full_screen_leaves_dos_as_it_was() {
+    let user = User::new();
+    user.save("VECTORS.COM", dumper(0, 1024));
+    user.save("BIG.TXT", (0..30_000).map(|number| format!("Word{number} is here. ")).collect::<String>().get(..200_000).unwrap());
+    let pc = user.pc("386-bare");
+    let look = |name| format!("E:\\VECTORS > {name}\nDOSSIER doctor >> {name}");
+    let commands = format!("LOADFIX -80\n{}\nECHO before\nDOSSIER tui\n{}", look("ONE"), look("TWO"));
+    let screen = pc.type_at(&commands, &[Text(":summarize E:\\BIG.TXT\r:quit\r")]).unwrap().remove(0);
+    assert!(screen.contains("before") && !screen.contains("F1 Help"), "{screen}");
+    assert_has(&screen, &["KB more memory"]);
+    assert_eq!(pc.read("ONE").unwrap(), pc.read("TWO").unwrap());
+}
+
+#[test]
+#[ignore = "needs DOSSIER_FREEDOS"]
+fn freedos_runs_it_from_a_write_protected_floppy() {
+    let floppy = single_floppy();
+    let user = User::new();
+    user.save("IN.TXT", "xcopy\r\nmy name is Sam\r\n");
+    let mut pc = user.pc("386");
     pc.mount('B', floppy.folder()).unwrap();
     pc.freedos = freedos("bare");
     let outcome = pc.run(&["SET DOSSIER_HOME=\nB:\\DOSSIER < E:\\IN.TXT"]).unwrap().remove(0);
-    assert_has(&outcome.output, &["Hello", "only until you quit"]);
+    assert_has(&outcome.output, &["Source: DOSHELP", "only until you quit"]);
 }
 
 #[test]

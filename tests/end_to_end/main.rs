@@ -11,6 +11,7 @@ mod examples;
 mod failing_disk;
 mod gpt2_basic;
 mod machines;
+mod manual;
 mod models;
 mod personal;
 mod screen;

@@ -181,7 +181,7 @@ fn each_window_looks_as_it_should() {
         ("topics", &[function(3), Type("deltr")]),
         ("notes", &[told.clone(), function(4)]),
         ("memory", &[told.clone(), function(5)]),
-        ("confirm", &[told.clone(), function(5), key(Key::Alt('f'))]),
+        ("confirm", &[told.clone(), function(5), key(Key::Alt('r'))]),
         ("chats", &[told, function(6)]),
         ("doctor", &[function(7)]),
         ("import", &[key(Key::Alt('f')), Type("i")]),
@@ -241,6 +241,23 @@ fn windows_send_the_prompts_own_commands() {
         "{}",
         seen[5]
     );
+}
+
+#[test]
+fn a_typed_folder_is_entered_and_a_menu_keeps_the_typed_line() {
+    let seen = play(&[
+        Type("go home"),
+        key(Key::Alt('w')),
+        Type("p"),
+        Look,
+        key(Key::Alt('f')),
+        Type("ishop/"),
+        key(Key::Alt('d')),
+        Look,
+    ])
+    .seen;
+    assert_has(&seen[0], &["CHAT> make this polite: go home"]);
+    assert_has(&seen[1], &["TILL.TXT", "This folder: ", "shop"]);
 }
 
 #[test]

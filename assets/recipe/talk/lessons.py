@@ -83,7 +83,7 @@ class Teacher:
         scripts = [edits(keys(old), keys(new)) for _, old, new in corpus.rewrites]
         inserted = Counter(word for script in scripts for words, _ in script for word in words)
         said = {word.key for group in corpus.replies.values() for reply in group for word in reply}
-        said |= {word for word, count in inserted.items() if count > 2}
+        said |= {word for word, count in inserted.items() if count > 3}
         groups = {step for group, _ in corpus.lines for step in path(group)}
         signs = ["end", "keep", "drop", *sorted(groups)]
         self.outputs = [f"<{sign}>" for sign in signs] + [f" {word}" for word in sorted(said)]

@@ -29,7 +29,7 @@ def options() -> argparse.Namespace:
     add("--name", default="default", help="what the model is installed as")
     add("--out", type=Path, default=reader.HERE.parent.parent / "TALK.DMF")
     add("--work", type=Path, default=reader.HERE.parents[2] / "target/talk", help="for checkpoints")
-    add("--epochs", type=int, default=16)
+    add("--epochs", type=int, default=18)
     add("--words", type=int, default=8000, help="how many words the model can read")
     add("--seed", type=int, default=386)
     add("--tiny", action="store_true", help="a few lessons and no download, to test the recipe")

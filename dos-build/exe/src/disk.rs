@@ -105,6 +105,9 @@ impl Storage for Disk {
         let mut slots = self.slots.borrow_mut();
         slots.retain(|slot| slot.strong_count() > 0);
         slots.push(Rc::downgrade(&file.slot));
+        #[cfg(feature = "floppy")]
+        return crate::packed::open(Box::new(file));
+        #[cfg(not(feature = "floppy"))]
         Ok(Box::new(file))
     }
 

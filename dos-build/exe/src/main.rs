@@ -10,6 +10,8 @@ mod console;
 mod disk;
 mod handle;
 mod keyboard;
+#[cfg(feature = "floppy")]
+mod packed;
 mod runtime;
 mod survey;
 mod video;

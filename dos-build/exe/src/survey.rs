@@ -15,13 +15,14 @@ pub(crate) fn survey() -> Survey {
     let reported = interrupt(0x21, Registers::new(0x3000));
     survey.is_freedos = reported.bx >> 8 == FREEDOS;
     survey.version = reported.ax.to_le_bytes();
-    // DOS 3 does not know this call, and leaves DL alone.
-    let drive = interrupt(0x21, Registers::new(0x3305).dx(3)).dx as u8;
+    // DOS 3 cannot be asked for its boot drive, and has no upper memory before version 5.
+    let major = survey.version[0];
+    let drive = if major < 4 { 3 } else { interrupt(0x21, Registers::new(0x3305)).dx as u8 };
     survey.boot_drive = if (1..=26).contains(&drive) { char::from(b'@' + drive) } else { 'C' };
     survey.cpu = cpu();
     let top = interrupt(0x12, Registers::new(0)).ax;
     survey.conventional = top.saturating_sub(process::first_segment().div_ceil(64)).into();
-    survey.upper = free_upper_paragraphs() / 64;
+    survey.upper = if major < 5 { 0 } else { free_upper_paragraphs() / 64 };
     survey.extended = extended::free_kilobytes();
     survey.expanded = free_expanded_pages() * 16;
     survey

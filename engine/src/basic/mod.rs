@@ -28,7 +28,7 @@ pub(crate) struct Network {
     pub(crate) weights: weights::Weights,
     pub(crate) state: forward::State,
     /// The tokens whose keys and values are in the cache.
-    cached: Vec<Token>,
+    pub(crate) cached: Vec<Token>,
 }
 
 impl Network {

@@ -122,9 +122,15 @@ impl Section {
         self.range.len()
     }
 
-    pub(crate) fn hold(&mut self) -> Result<()> {
-        let is_mapped = self.file.map().is_some();
-        self.place = if is_mapped { Place::Mapped } else { Place::Copied(self.copy()?) };
+    /// A copy always has its checksum compared, and a mapping if it `is_checked`.
+    pub(crate) fn hold(&mut self, is_checked: bool) -> Result<()> {
+        self.place = match self.file.map().map(|all| &all[self.range.clone()]) {
+            Some(bytes) if is_checked && crc32(0, bytes) != self.checksum => {
+                return Err(damaged(&self.file));
+            }
+            Some(_) => Place::Mapped,
+            None => Place::Copied(self.copy()?),
+        };
         Ok(())
     }
 

@@ -38,6 +38,8 @@ use matrix::Matrix;
 use state::{Plan, State};
 use weights::Weights;
 
+/// A larger mapped file would take longer to check than to give its first tokens.
+const QUICKLY_CHECKED: u64 = 4 << 20;
 const USUAL_CONTEXT: usize = 1024;
 /// Each is a batch and the bytes streamed at once. The first whose buffers are cheap is taken.
 const BUFFERS: [(usize, usize); 3] = [(64, 256 * 1024), (8, 16 * 1024), (1, 8 * 1024)];
@@ -48,7 +50,7 @@ pub(crate) struct Network {
     pub(crate) state: State,
     slots: Slots,
     /// The tokens that the cache has seen.
-    cached: Vec<Token>,
+    pub(crate) cached: Vec<Token>,
     /// For the sampler.
     pub(crate) exp: ExpTable,
 }
@@ -66,8 +68,9 @@ pub(crate) fn open(file: File, limits: Limits) -> Result<Model> {
     let plan = |(batch, streamed): (usize, usize)| Plan {
         manifest: &manifest,
         slots,
-        batch,
-        streamed: streamed.max(tile.unwrap_or(0)),
+        // A small model gains nothing from large buffers.
+        batch: batch.min(context.div_ceil(16)),
+        streamed: streamed.min(head.file.size() as usize / 64).max(tile.unwrap_or(0)),
     };
     let whole = limits.bytes.unwrap_or(usize::MAX);
     let fixed = fixed_bytes(&manifest, context) + tokenizer.stored_bytes();
@@ -94,16 +97,18 @@ pub(crate) fn open(file: File, limits: Limits) -> Result<Model> {
     Ok(Model { config, tokenizer, network, warnings: Vec::new(), footprint })
 }
 
-/// Gains, biases, the tokens of a context, and the structures and text that hold it all.
+/// Gains, biases, the tokens of a context, a sampler, and the structures and text that hold it all.
 fn fixed_bytes(manifest: &Manifest, context: usize) -> usize {
     let Config { width, layers, .. } = manifest.config;
     let biases = if manifest.family == Family::Gpt2 { 7 * width + manifest.expanded() } else { 0 };
-    (layers + 1) * (4 * (2 * width + biases) + 2048) + 8 * context + 4096
+    (layers + 1) * (4 * (2 * width + biases) + 2048) + 8 * (context + manifest.outputs) + 4096
 }
 
 /// Says whether both the budget and the machine had room.
 fn hold(matrix: &mut Matrix, budget: &mut Budget) -> Result<bool> {
-    match (matrix.section.len() <= budget.0).then(|| matrix.section.hold()) {
+    match (matrix.section.len() <= budget.0)
+        .then(|| matrix.section.hold(matrix.section.file.size() <= QUICKLY_CHECKED))
+    {
         Some(Ok(())) => Ok(budget.take(matrix.section.len())),
         Some(Err(error)) if !matches!(error.cause(), Cause::OutOfMemory(_)) => Err(error),
         _ => Ok(false),

@@ -55,7 +55,7 @@ impl Stored {
     }
 
     pub(super) fn hold(&mut self) -> Result<()> {
-        self.sections.iter_mut().try_for_each(Section::hold)
+        self.sections.iter_mut().try_for_each(|section| section.hold(true))
     }
 
     fn part(&self, part: Part) -> &[[u8; 4]] {

@@ -47,15 +47,20 @@ impl Place {
         if machine.current.stamp(text).is_some() {
             return Ok(Self::File(machine.current.clone(), text.into()));
         }
-        // A path in the settings has the data folder before it, and a repository has its owner.
-        let (name, all) = (&text[name_start(text)..], installed(machine, &mut drop));
-        let folder = machine.current.folder(text);
-        let named = all.iter().rfind(|model| model.manifest.name.eq_ignore_ascii_case(name));
-        match (Self::in_folder(folder.clone()), named) {
-            // A download has the name of the model that was made of it.
-            (Self::Folder(_), Some(model)) if folder.stamp("GPT2CFG.TXT").is_none() => {
+        let (bare, folder) = (text.trim_end_matches(['/', '\\']), machine.current.folder(text));
+        let (before, name) = bare.split_at(name_start(bare));
+        // A repository has its owner before the name, and the settings put the data folder there.
+        let is_named = !bare.starts_with('/') && before.matches(['/', '\\']).count() < 2
+            || machine.exists(before);
+        let all = installed(machine, &mut drop);
+        let named =
+            all.iter().rfind(|model| is_named && model.manifest.name.eq_ignore_ascii_case(name));
+        let is_unconverted = folder.stamp("config.json").is_some();
+        match (Self::in_folder(folder), named) {
+            (Self::Folder(_), Some(model)) if is_unconverted || !machine.exists(text) => {
                 Ok(model.place.clone())
             }
+            (Self::Folder(_), None) if is_unconverted => Err(say("not-imported", &[&text])),
             (place, _) if machine.exists(text) => Ok(place),
             _ => Err(match nearest(name, &mut all.iter().map(|model| &*model.manifest.name)) {
                 Some(near) => say("near-model", &[&text, &near]),
@@ -107,15 +112,21 @@ pub(crate) fn installed(machine: &Machine, warn: &mut dyn FnMut(Error)) -> Vec<I
     files.enumerate().filter_map(|file| read(file).map_err(&mut *warn).ok()).collect()
 }
 
-/// Writes a model whole or not at all, in place of any that has its name.
-pub(crate) fn install(name: &str, contents: &[u8], machine: &Machine) -> Result<Place> {
+/// Writes a model whole or not at all. Says whether it replaced one that was installed under its name.
+pub(crate) fn install(name: &str, contents: &[u8], machine: &Machine) -> Result<(Place, bool)> {
     let folder = machine.home.folder(FOLDER);
     let _lock = folder.lock()?;
-    let (older, file) =
+    let earlier: Vec<String> = folder
+        .generations(EXTENSION)?
+        .into_iter()
+        .map(|number| numbered(number, EXTENSION))
+        .collect();
+    let (mut older, file) =
         (installed(machine, &mut drop), numbered(folder.next_generation(), EXTENSION));
+    // A file that the user copied in is left alone.
+    older.retain(|model| matches!(&model.place, Place::File(_, file) if earlier.contains(file)));
     folder.publish(&file, contents)?;
-    remove_among(older, name)?;
-    Ok(Place::File(folder, file))
+    Ok((Place::File(folder, file), remove_among(older, name)?))
 }
 
 /// Says whether the user had a model of that name.

@@ -43,4 +43,6 @@ pub use machine::{Importer, Machine};
 pub use screen::{Display, Event, Picture};
 pub use visual::Canvas;
 
+/// What this rules out is never called, and so the linker drops it.
+const IS_FLOPPY: bool = cfg!(feature = "floppy");
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -41,7 +41,13 @@ pub trait Importer {
     fn download(&self, repository: &str, folder: &Folder) -> Result<()>;
 
     /// The bytes of a model file called `name`.
-    fn convert(&self, folder: &Folder, name: &str, bits: Bits) -> Result<Vec<u8>>;
+    fn convert(
+        &self,
+        folder: &Folder,
+        name: &str,
+        bits: Bits,
+        sparse_after: Option<usize>,
+    ) -> Result<Vec<u8>>;
 
     /// Deletes a download.
     fn discard(&self, folder: &Folder);

@@ -14,6 +14,8 @@ pub(crate) struct Reply {
     pub(crate) credit: String,
     /// What a number opens next. Unless there is an `id`, the body lists them.
     pub(crate) topics: Vec<Topic>,
+    /// Like "thanks", it does not take the place of the answer that it follows.
+    pub(crate) is_small_talk: bool,
     pub(crate) effect: Effect,
 }
 

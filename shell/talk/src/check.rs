@@ -30,15 +30,30 @@ fn require(is_met: bool, fault: Fault) -> Verdict {
 pub(crate) fn rewrite(source: &str, reply: &str) -> Verdict {
     let (old, new) = (split(source), split(reply));
     readable(&old, &new, reply)?;
+    // In their order, or "from Ann to Bob" could be turned round.
+    let mut rest = new.iter();
     let is_kept = |word: &Word| match word.shape {
-        Shape::Date | Shape::Number => new.iter().any(|other| other.key == word.key),
-        _ => new.iter().any(|other| other.text == word.text),
+        Shape::Date | Shape::Number => rest.any(|other| other.key == word.key),
+        _ => rest.any(|other| other.text == word.text),
     };
     require(old.iter().filter(|word| word.is_fixed()).all(is_kept), Fault::Dropped)?;
     invents_nothing(&old, &new)?;
     require(negations(&old) == negations(&new), Fault::Negation)?;
     let is_in_proportion = new.len() <= 2 * old.len() + 8 && source.trim() != reply;
     require(is_in_proportion && percent_found(&old, &new) >= 50, Fault::Unfitting)
+}
+
+/// Whether every sentence of `text` opens with a common word, or with one that `other` has.
+/// Its capital hides whether such a word is a name. Dossier's own models copy those, and need no check.
+pub(crate) fn shares_openers(text: &str, other: &str) -> bool {
+    let (words, others) = (split(text), split(other));
+    let mut openers = words
+        .iter()
+        .filter(|word| word.opens_sentence && word.text.starts_with(char::is_uppercase));
+    openers.all(|word| {
+        ["openers", "interjections"].iter().any(|list| PHRASES.has(list, &word.key))
+            || others.iter().any(|other| other.key == word.key)
+    })
 }
 
 pub(crate) fn small_talk<'a>(
@@ -162,6 +177,17 @@ mod tests {
             assert_eq!(verdict(from, to), Err(fault), "{to}");
         }
         assert_eq!(rewrite("wash the windows", "Could you please help me?"), Err(Fault::Unfitting));
+    }
+
+    #[test]
+    fn names_keep_their_order_and_their_place_at_a_sentences_start() {
+        assert_eq!(
+            rewrite("pass it from Ann to Bob", "Please pass it from Bob to Ann."),
+            Err(Fault::Dropped)
+        );
+        assert_eq!(rewrite("sell it on eBay", "Please sell it on ebay."), Err(Fault::Dropped));
+        assert!(shares_openers("Could you ask Ann? Ann has it.", "Ann has it"));
+        assert!(!shares_openers("Bob has it.", "Ann has it"));
     }
 
     #[test]

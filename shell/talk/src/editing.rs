@@ -52,7 +52,13 @@ pub(crate) fn rewrite(talk: &mut Talk, tone: Tone, text: &str) -> Result<String,
                 ("<keep>", Some(word)) => {
                     let is_name = is_name(&steps, word, words.get(at + 1));
                     let is_exact = is_name || matches!(word.shape, Shape::Name | Shape::File);
-                    let text = if is_name || word.is_fixed() { word.text } else { &word.key };
+                    let is_inner_mark = word.shape == Shape::Mark && word.follows_space;
+                    let text = if is_name || is_inner_mark || word.is_fixed() {
+                        word.text
+                    } else {
+                        &word.key
+                    };
+                    steps.note(&offer);
                     let is_closer =
                         !word.follows_space && !word.text.starts_with(char::is_alphanumeric);
                     sentence.add_spaced(
@@ -82,10 +88,9 @@ pub(crate) fn rewrite(talk: &mut Talk, tone: Tone, text: &str) -> Result<String,
     if is_sure { Ok(sentence.text) } else { Err(Halt::Unsure) }
 }
 
-/// A sentence's first word has a capital anyway. It is a name if it is unknown, or calls to someone.
+/// A sentence's first word has a capital anyway, as has all of a shout. It is a name if it is unknown, or calls to someone.
 fn is_name(steps: &Steps, word: &Word, next: Option<&Word>) -> bool {
-    let is_capitalised =
-        word.text.starts_with(char::is_uppercase) && word.text.contains(char::is_lowercase);
+    let is_capitalised = word.text.starts_with(char::is_uppercase);
     let is_called =
         next.is_some_and(|next| next.key == ",") && !PHRASES.has("interjections", &word.key);
     (is_capitalised || !word.text.is_ascii()) && (steps.token(&word.key).is_none() || is_called)

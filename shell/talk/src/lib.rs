@@ -28,6 +28,9 @@ pub use words::training_keys;
 
 static PHRASES: Table = Table::new(include_str!("../data/phrases.txt"));
 
+/// In bytes. Nothing longer is small talk, or is rewritten.
+const LONGEST_LINE: usize = 600;
+
 /// What came of asking a model.
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -77,6 +80,9 @@ impl<'a> Talk<'a> {
 
     /// Replies to small talk.
     pub fn reply(&mut self, line: &str) -> Result<Outcome> {
+        if line.len() > LONGEST_LINE {
+            return Ok(Outcome::TooLong);
+        }
         let reply =
             if self.is_own() { replying::reply(self, line) } else { pretrained::reply(self, line) };
         finish(reply.and_then(|reply| {
@@ -87,6 +93,9 @@ impl<'a> Talk<'a> {
 
     /// Says `text` again in another tone.
     pub fn rewrite(&mut self, tone: Tone, text: &str) -> Result<Outcome> {
+        if text.len() > LONGEST_LINE {
+            return Ok(Outcome::TooLong);
+        }
         let rewrite = if self.is_own() { editing::rewrite } else { pretrained::rewrite };
         finish(rewrite(self, tone, text).and_then(|new| passed(check::rewrite(text, &new), new)))
     }

@@ -4,9 +4,10 @@ use alloc::{format, string::String, vec::Vec};
 
 use dossier_engine::{Chat, Sampling, Token, Tokenizer};
 
-use crate::{Halt, PHRASES, Talk, Tone, words::ends_sentence};
+use crate::{Halt, PHRASES, Talk, Tone, check::shares_openers, words::ends_sentence};
 
 const LONGEST_REPLY: usize = 96;
+const PROMPT_PART: usize = 64;
 const SENTENCES_OF_SMALL_TALK: usize = 2;
 
 pub(crate) fn reply(talk: &mut Talk, line: &str) -> Result<String, Halt> {
@@ -25,13 +26,19 @@ pub(crate) fn rewrite(talk: &mut Talk, tone: Tone, text: &str) -> Result<String,
         examples(&format!("{name}-examples")).map(|[old, new]| [turn(old), new.into()]).collect();
     let prompt =
         prompt(talk, &PHRASES.say(&format!("{name}-task"), &[]), &examples, &[], &turn(text))?;
-    complete(talk, &prompt, usize::MAX)
+    let new = complete(talk, &prompt, usize::MAX)?;
+    if shares_openers(text, &new) && shares_openers(&new, text) {
+        Ok(new)
+    } else {
+        Err(Halt::Unsure)
+    }
 }
 
 pub(crate) fn summarise(talk: &mut Talk, text: &str) -> Result<String, Halt> {
     let (task, turn) = (PHRASES.say("summary-task", &[]), PHRASES.say("summary-turn", &[&text]));
     let prompt = prompt(talk, &task, &[], &[], &turn)?;
-    complete(talk, &prompt, SENTENCES_OF_SMALL_TALK)
+    let summary = complete(talk, &prompt, SENTENCES_OF_SMALL_TALK)?;
+    if shares_openers(&summary, text) { Ok(summary) } else { Err(Halt::Unsure) }
 }
 
 fn examples(key: &str) -> impl Iterator<Item = [&'static str; 2]> + use<> {
@@ -89,6 +96,13 @@ impl Template<'_> {
 
 /// The first line that follows `prompt`, cut after `sentences`.
 fn complete(talk: &mut Talk, prompt: &[Token], mut sentences: usize) -> Result<String, Halt> {
+    // A long prompt is read a part at a time, so that it can be stopped.
+    for end in (talk.model.cached(prompt)..prompt.len()).step_by(PROMPT_PART).skip(1) {
+        if (talk.should_stop)() {
+            return Err(Halt::Stopped);
+        }
+        talk.model.logits(&prompt[..end])?;
+    }
     let (mut generation, mut text) = (talk.model.generate(prompt, Sampling::GREEDY), Vec::new());
     for _ in 0..LONGEST_REPLY {
         if (talk.should_stop)() {

@@ -3,7 +3,7 @@
 use dossier_wording::find;
 
 use crate::{
-    PHRASES,
+    LONGEST_LINE, PHRASES,
     words::{Shape, split},
 };
 
@@ -31,6 +31,11 @@ impl Tone {
 /// The tone and the text of a line such as "make this polite: send it now".
 pub fn rewrite_request(line: &str) -> Option<(Tone, &str)> {
     let (request, text) = line.split_once(':')?;
+    // The colon of "C:" or of "3:30" ends no request.
+    let last = request.rsplit(' ').next().unwrap_or_default();
+    if last.len() == 1 || last.ends_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
     let count = request.split_whitespace().count();
     let has = |key| request.split([' ', ',']).any(|word| PHRASES.has(key, word));
     let tone = [Tone::Formal, Tone::Polite]
@@ -45,6 +50,9 @@ pub fn rewrite_request(line: &str) -> Option<(Tone, &str)> {
 
 /// Whether `line` asks for nothing, unless about the assistant itself. A model has the last word.
 pub fn may_be_small_talk(line: &str) -> bool {
+    if line.len() > LONGEST_LINE {
+        return false;
+    }
     let words = split(line);
     let asks = words.iter().enumerate().any(|(at, word)| {
         // "What a day" and "was great" ask nothing, but "what is" and "does it" do.
@@ -73,7 +81,12 @@ mod tests {
             Some((Tone::Formal, "hi"))
         );
         assert_eq!(rewrite_request("formal:"), Some((Tone::Formal, "")));
-        for line in ["make this polite", "nice one: it works", "make a folder on c:"] {
+        for line in [
+            "make this polite",
+            "nice one: it works",
+            "put a nice prompt on c:",
+            "say it nicely at 3:30",
+        ] {
             assert_eq!(rewrite_request(line), None, "{line}");
         }
     }

@@ -48,8 +48,13 @@ impl<'a, 'b> Steps<'a, 'b> {
         self.talk.script.names.push(name.into());
     }
 
-    pub(crate) fn take(&mut self, offer: &Offer) {
+    /// Notes which offer was chosen, without giving it back to the model.
+    pub(crate) fn note(&mut self, offer: &Offer) {
         self.talk.script.choices.last_mut().into_iter().for_each(|choice| choice.1 = offer.token);
+    }
+
+    pub(crate) fn take(&mut self, offer: &Offer) {
+        self.note(offer);
         self.push(offer.token, &offer.piece);
     }
 

@@ -58,7 +58,7 @@ pub(crate) fn ends_sentence(mark: &str) -> bool {
 
 pub(crate) fn split(line: &str) -> Vec<Word<'_>> {
     let is_shouted = !line.contains(char::is_lowercase) && line.split_whitespace().count() > 2;
-    let mut words: Vec<Word> = Vec::new();
+    let (mut words, mut opens_sentence) = (Vec::new(), true);
     for chunk in line.split_whitespace() {
         let opened = chunk.trim_start_matches(OPENERS);
         let mut core = opened.trim_end_matches(CLOSERS);
@@ -70,15 +70,13 @@ pub(crate) fn split(line: &str) -> Vec<Word<'_>> {
         let parts = marks(before).chain(with_ending(core)).chain(marks(after));
         let parts = parts.filter(|part| !part.is_empty());
         for (index, text) in parts.enumerate() {
-            let last =
-                words.iter().rfind(|word| word.shape != Shape::Mark || ends_sentence(word.text));
-            let opens_sentence = last.is_none_or(|word| word.shape == Shape::Mark);
             let mut key = text.to_ascii_lowercase().replace('\u{2019}', "'");
             let shape = shape(text, &key, opens_sentence, is_shouted);
             if ends_sentence(text) {
                 key.truncate(1);
             }
             words.push(Word { text, key, shape, follows_space: index == 0, opens_sentence });
+            opens_sentence = ends_sentence(text) || (opens_sentence && shape == Shape::Mark);
         }
     }
     words
@@ -106,20 +104,25 @@ fn shape(text: &str, key: &str, opens_sentence: bool, is_shouted: bool) -> Shape
     let is_capital = text.starts_with(char::is_uppercase) && !PHRASES.has("first-person", key);
     let is_all_capitals = is_capital && text.len() > 1 && !text.contains(char::is_lowercase);
     let is_title = PHRASES.has("titles", key);
+    // "w/o" is no path.
+    let is_path = text.contains(['.', '\\', '_', '@']) || (text.contains('/') && text.len() > 3);
+    let is_number = text.contains(|c: char| c.is_ascii_digit())
+        || key.split('-').any(|part| PHRASES.has("numbers", part));
+    let has_inner_capital =
+        text.chars().skip(1).any(char::is_uppercase) && text.contains(char::is_lowercase);
     match () {
         () if !text.contains(char::is_alphanumeric) => Shape::Mark,
-        () if text.contains(char::is_alphabetic)
-            && text.contains(['.', '\\', '_', '@'])
-            && !is_title =>
-        {
-            Shape::File
-        }
-        () if text.contains(|c: char| c.is_ascii_digit()) || PHRASES.has("numbers", key) => {
-            Shape::Number
-        }
+        () if is_path && text.contains(char::is_alphabetic) && !is_title => Shape::File,
+        () if is_number => Shape::Number,
         () if PHRASES.has("dates", key) => Shape::Date,
         () if is_shouted || (is_all_capitals && PHRASES.has("shouted", key)) => Shape::Plain,
-        () if is_all_capitals || is_title || (is_capital && !opens_sentence) => Shape::Name,
+        () if is_all_capitals
+            || has_inner_capital
+            || is_title
+            || (is_capital && !opens_sentence) =>
+        {
+            Shape::Name
+        }
         () => Shape::Plain,
     }
 }

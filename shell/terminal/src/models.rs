@@ -16,8 +16,14 @@ impl Importer for Hub {
         dossier_models::download(repository, Path::new(folder.path()))
     }
 
-    fn convert(&self, folder: &Folder, name: &str, bits: Bits) -> Result<Vec<u8>> {
-        dossier_models::convert(folder, name, bits)
+    fn convert(
+        &self,
+        folder: &Folder,
+        name: &str,
+        bits: Bits,
+        sparse_after: Option<usize>,
+    ) -> Result<Vec<u8>> {
+        dossier_models::convert(folder, name, bits, sparse_after)
     }
 
     fn discard(&self, folder: &Folder) {

@@ -77,7 +77,7 @@ impl Pretrained {
             true => json!({
                 "model_type": "llama", "hidden_size": WIDTH, "num_attention_heads": HEADS, "num_key_value_heads": HEADS / 2,
                 "num_hidden_layers": LAYERS, "intermediate_size": HIDDEN, "max_position_embeddings": CONTEXT,
-                "vocab_size": VOCABULARY, "eos_token_id": 260, "rms_norm_eps": 1e-5, "rope_theta": 500, "rope_scaling": null,
+                "vocab_size": VOCABULARY, "eos_token_id": 260, "rms_norm_eps": 1e-5, "rope_theta": 500, "rope_scaling": null, "tie_word_embeddings": true,
             }),
             false => json!({
                 "model_type": "gpt2", "n_embd": WIDTH, "n_head": HEADS, "n_layer": LAYERS, "n_inner": HIDDEN,

@@ -187,7 +187,7 @@ fn a_model_is_listed_chosen_by_name_replaced_and_removed() {
 
 #[test]
 fn a_faulty_source_is_named_and_installs_nothing() {
-    let faults: [(&str, fn(String) -> String, &str); 5] = [
+    let faults: [(&str, fn(String) -> String, &str); 6] = [
         ("config.json", |text| text.replace("\"llama\"", "\"mamba\""), "mamba"),
         (
             "config.json",
@@ -201,6 +201,11 @@ fn a_faulty_source_is_named_and_installs_nothing() {
         ),
         ("tokenizer.json", |text| text.replace("ByteLevel", "Metaspace"), "byte-level"),
         ("model.safetensors", |_| "cut".into(), "not a whole safetensors"),
+        (
+            "config.json",
+            |text| text.replace("embeddings\":true", "embeddings\":false"),
+            "lm_head.weight is missing",
+        ),
     ];
     for (name, change, message) in faults {
         let user = User::new();

@@ -9,7 +9,7 @@ use super::{
     Assistant, first_word, history::History, library::Scope, plain, reports::Reasons, tell,
 };
 use crate::{
-    Console,
+    Console, IS_FLOPPY,
     failure::{Failure, Result},
     reply::{Effect, Reply, Source, Topic},
     trace::{self, Course, Step, USUAL_STEPS},
@@ -24,8 +24,8 @@ const COMMANDS: [(&str, Command); 36] = [
     ("help", |_, _, _| tell("help", &[&help_rows("command-")])),
     ("packs", |assistant, _, _| Ok(plain(assistant.library.describe_packs()))),
     ("pack", |assistant, id, _| assistant.switch_pack(id)),
-    ("model", Assistant::switch_model),
-    ("trace", Assistant::trace),
+    ("model", if_whole(Assistant::switch_model)),
+    ("trace", if_whole(Assistant::trace)),
     ("about", |assistant, _, _| Ok(plain(assistant.describe_pack()))),
     ("capabilities", |_, _, _| tell("capabilities", &[])),
     ("limits", |_, _, _| tell("limits", &[])),
@@ -58,6 +58,10 @@ const COMMANDS: [(&str, Command); 36] = [
     ("clear", |assistant, _, _| Ok(assistant.clear())),
     ("quit", |_, _, _| Ok(Reply { effect: Effect::Quit, ..tell("goodbye", &[])? })),
 ];
+
+const fn if_whole(command: Command) -> Command {
+    if IS_FLOPPY { |_, _, _| tell("not-on-floppy", &[]) } else { command }
+}
 
 const ALIASES: [(&str, &str); 8] = [
     ("?", "help"),

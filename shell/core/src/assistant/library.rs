@@ -12,7 +12,7 @@ use dossier_storage::{Error, Folder, Result};
 use dossier_wording::nearest;
 
 use super::Found;
-use crate::wording::say;
+use crate::{IS_FLOPPY, wording::say};
 
 const NOTES_FOLDER: &str = "NOTEDATA";
 
@@ -59,7 +59,7 @@ impl Library {
         let _span = tracing::info_span!("open_packs").entered();
         let meaning =
             built_in.open("MEANING.KBV").and_then(Meaning::open).unwrap_or_else(|error| {
-                faults.push(say("words-only", &[&error]));
+                faults.extend((!IS_FLOPPY).then(|| say("words-only", &[&error])));
                 Meaning::default()
             });
         let warn = &mut |error: Error| faults.push(error.to_string());

@@ -159,7 +159,7 @@ impl Assistant {
         }
         // "Thanks" does not take the place of the answer that it follows.
         let is_answer = ![Source::Command, Source::Golden, Source::None].contains(&reply.source);
-        if is_answer && self.dialog.is_none() {
+        if is_answer && !reply.is_small_talk && self.dialog.is_none() {
             self.last_answer = Some(reply.clone());
         }
         self.library.faults.drain(..).for_each(|fault| warn(console, &fault));

@@ -11,7 +11,7 @@ use dossier_talk::{Outcome, Talk, Tone, may_be_small_talk};
 
 use super::{Assistant, reports::Reasons, tell};
 use crate::{
-    Console,
+    Console, IS_FLOPPY,
     catalog::{Place, installed},
     failure::{self, Failure},
     reply::{Reply, Source},
@@ -66,6 +66,9 @@ impl Assistant {
         console: &mut dyn Console,
         work: impl FnOnce(&mut Model, &mut dyn Console) -> Result<T>,
     ) -> Option<T> {
+        if IS_FLOPPY {
+            return None;
+        }
         let (_span, start) = (tracing::info_span!("model").entered(), console.microseconds());
         let slot = self.hold(place, console);
         let model = self.talker.held[slot].as_mut()?.1.as_mut()?;
@@ -149,13 +152,15 @@ impl Assistant {
         }
         turns.push([line.into(), text.clone()]);
         self.note_model_spoke();
-        Some(Reply { credit, ..Reply::new(Source::Model, text) })
+        Some(Reply { credit, is_small_talk: true, ..Reply::new(Source::Model, text) })
     }
 
     pub(super) fn rewrite(&mut self, tone: Tone, text: &str, console: &mut dyn Console) -> Reply {
         (self.topics, self.thread) = (Vec::new(), None);
         self.reasons = Reasons::Told(say("why-rewrite", &[]));
-        if text.is_empty() {
+        if IS_FLOPPY {
+            return Reply::new(Source::None, say("not-on-floppy", &[]));
+        } else if text.is_empty() {
             return Reply::new(Source::None, say("rewrite-what", &[&tone.name()]));
         }
         match self.ask_model(&self.model_file(), console, &|talk| talk.rewrite(tone, text)) {

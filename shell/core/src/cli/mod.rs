@@ -20,7 +20,7 @@ use dossier_storage::{Encoding, Folder};
 use dossier_wording::nearest;
 
 use crate::{
-    Console, Machine, Style, VERSION,
+    Console, IS_FLOPPY, Machine, Style, VERSION,
     assistant::{Assistant, Library},
     failure::{Failure, Result, warn},
     loader::Loader,
@@ -46,25 +46,29 @@ const COMMANDS: [(&str, [usize; 2], Action); 21] = [
     ("ask", [0, usize::MAX], ask::ask),
     ("import", [1, usize::MAX], files::import),
     ("doctor", [0, usize::MAX], files::doctor),
-    ("generate", [0, usize::MAX], generate::generate),
-    ("tui", [0, 0], screens::tui),
-    ("visual", [0, usize::MAX], screens::visual),
-    ("bench tui", [0, 0], screens::bench),
-    ("bench", [0, 0], bench::bench),
+    ("generate", [0, usize::MAX], if_whole(generate::generate)),
+    ("tui", [0, 0], if_whole(screens::tui)),
+    ("visual", [0, usize::MAX], if_whole(screens::visual)),
+    ("bench tui", [0, 0], if_whole(screens::bench)),
+    ("bench", [0, 0], if_whole(bench::bench)),
     ("verify", [0, 1], verify::verify),
     ("pack list", [0, 0], packs::list),
-    ("pack new", [1, 1], packs::new),
-    ("pack build", [1, 1], packs::build),
-    ("pack check", [0, 1], packs::check),
-    ("pack add", [1, 1], packs::add),
-    ("pack remove", [1, 1], packs::remove),
-    ("pack export", [2, 2], packs::export),
-    ("model list", [0, 0], models::list),
-    ("model pull", [1, 1], models::pull),
-    ("model import", [1, 1], models::import),
-    ("model remove", [1, 1], models::remove),
-    ("model check", [0, 1], models::check),
+    ("pack new", [1, 1], if_whole(packs::new)),
+    ("pack build", [1, 1], if_whole(packs::build)),
+    ("pack check", [0, 1], if_whole(packs::check)),
+    ("pack add", [1, 1], if_whole(packs::add)),
+    ("pack remove", [1, 1], if_whole(packs::remove)),
+    ("pack export", [2, 2], if_whole(packs::export)),
+    ("model list", [0, 0], if_whole(models::list)),
+    ("model pull", [1, 1], if_whole(models::pull)),
+    ("model import", [1, 1], if_whole(models::import)),
+    ("model remove", [1, 1], if_whole(models::remove)),
+    ("model check", [0, 1], if_whole(models::check)),
 ];
+
+const fn if_whole(action: Action) -> Action {
+    if IS_FLOPPY { |_, _| Err(Failure::failed("not-on-floppy", &[])) } else { action }
+}
 
 /// Runs the program with the arguments that follow its name, and gives its exit status.
 pub fn run(arguments: &[String], machine: &Machine, console: &mut dyn Console) -> u8 {
@@ -92,6 +96,7 @@ impl Call<'_> {
         } else if self.arguments.wants_version {
             return self.print(&say("version", &[&VERSION]));
         } else if words.is_empty()
+            && !IS_FLOPPY
             && let Some(mode) =
                 self.arguments.mode.or(self.arguments.wants_trace.then_some(Mode::Trace))
         {

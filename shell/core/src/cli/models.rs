@@ -54,7 +54,12 @@ pub(super) fn pull(call: &mut Call, words: &[String]) -> Result {
 
 pub(super) fn import(call: &mut Call, words: &[String]) -> Result {
     let (importer, folder) = (call.importer()?, call.machine.current.folder(&words[0]));
-    let name = call.new_name(&call.machine.current.resolve(&words[0]))?;
+    let typed = words[0].trim_end_matches(['/', '\\']);
+    let path =
+        if typed.ends_with('.') { call.machine.current.resolve(typed) } else { typed.into() };
+    // Hugging Face's cache has a model in models--OWNER--NAME/snapshots/HASH.
+    let cached = path.split(['/', '\\']).rfind(|part| part.starts_with("models--"));
+    let name = call.new_name(cached.and_then(|part| part.rsplit("--").next()).unwrap_or(&path))?;
     call.install(importer, &folder, &name)
 }
 
@@ -125,9 +130,13 @@ impl Call<'_> {
     }
 
     fn install(&mut self, importer: &dyn Importer, folder: &Folder, name: &str) -> Result {
-        let contents =
-            importer.convert(folder, name, self.arguments.bits.unwrap_or(Bits::Eight))?;
-        let place = catalog::install(name, &contents, self.machine)?;
+        let (bits, sparse_after) =
+            (self.arguments.bits.unwrap_or(Bits::Eight), self.arguments.loader.limits.sparse_after);
+        let contents = importer.convert(folder, name, bits, sparse_after)?;
+        let (place, has_replaced) = catalog::install(name, &contents, self.machine)?;
+        if has_replaced {
+            self.print(&say("model-replaced", &[&name]))?;
+        }
         self.print(&say("model-installed", &[&name, &contents.len().div_ceil(1024), &place.path()]))
     }
 }

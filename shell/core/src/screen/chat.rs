@@ -2,6 +2,7 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use dossier_talk::rewrite_request;
 use ratatui::{layout::Rect, widgets::BorderType};
 use unicode_width::UnicodeWidthChar;
 
@@ -20,7 +21,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Chat {
     pub(super) page: Page,
-    pub(super) editor: LineEditor,
+    editor: LineEditor,
     /// The paragraph of the last question.
     latest: usize,
     /// The paragraph of the last answer's actions, which hold only until the next line.
@@ -72,11 +73,18 @@ impl Chat {
         add_answer(&mut self.page, reply, &|topic| {
             Action::Send(format!(":show {} {}", topic.pack, topic.id))
         });
-        if !reply.credit.is_empty() && !assistant.is_waiting() {
+        if !reply.credit.is_empty() && !reply.is_small_talk && !assistant.is_waiting() {
             self.actions = Some(self.page.len());
             self.page.add_links("", Look::Aside, actions(reply, &assistant.pack().actions));
         }
         self.page.show_from(self.latest);
+    }
+
+    /// Puts `start` before whatever has been typed, unless that is a command already.
+    pub(super) fn start_line(&mut self, start: &str) {
+        let typed: String = self.editor.line().0.iter().collect();
+        let text = rewrite_request(&typed).map_or(&*typed, |(_, text)| text);
+        self.editor.replace(&[start, if typed.starts_with(':') { "" } else { text }].concat());
     }
 
     pub(super) fn paste(&mut self, text: &str, assistant: &Assistant) {
@@ -188,7 +196,9 @@ fn actions(reply: &Reply, labels: &str) -> Vec<(String, Action)> {
         (spaced, action)
     });
     let shared = WORDS.phrases("answer-actions").filter_map(|row| row.split_once(';'));
+    // Only a record or a note has a source to look into.
     shared
+        .skip(usize::from(reply.id.is_none()))
         .map(|(label, action)| (label.into(), Action::parse(action, ["", ""])))
         .chain(own)
         .collect()

@@ -107,6 +107,17 @@ impl Contents {
         *self = Self::Files(folder.into());
     }
 
+    /// Goes into the folder that `typed` starts with, if there is one, and leaves the rest of it.
+    pub(super) fn follow_path(&mut self, typed: &mut String, machine: &Machine) {
+        let (Self::Files(folder), path) = (&*self, machine.path(typed)) else { return };
+        let (inner, start) = path.split_at(path.rfind(['/', '\\']).map_or(0, |at| at + 1));
+        let is_whole = inner.starts_with(['/', '\\']) || inner.contains(':');
+        let named = if is_whole { machine.current.clone() } else { machine.current.folder(folder) };
+        if !inner.is_empty() && named.folder(inner).list().is_ok() {
+            (*self, *typed) = (Self::Files(named.folder(inner).resolve(".")), start.into());
+        }
+    }
+
     /// The first rows, or why there are none.
     pub(super) fn rows(
         &mut self,
@@ -234,16 +245,9 @@ fn add_record(page: &mut Page, name: &str, assistant: &mut Assistant) {
     }
 }
 
-/// Folders, and then files. What is typed is the start of a name, after any other folder's path.
-fn files(folder: &str, typed: &str, machine: &Machine) -> Result<Vec<Row>, String> {
-    let typed = machine.path(typed);
-    let (inner, start) = typed.split_at(name_start(&typed));
-    let is_whole = inner.starts_with(['/', '\\']) || inner.contains(':');
-    let folder = if is_whole {
-        machine.current.folder(inner)
-    } else {
-        machine.current.folder(folder).folder(inner)
-    };
+/// The folders, and then the files, whose names begin with `start`.
+fn files(folder: &str, start: &str, machine: &Machine) -> Result<Vec<Row>, String> {
+    let folder = machine.current.folder(folder);
     let mut names = folder.list().map_err(|error| error.to_string())?;
     names.retain(|name| !name.starts_with('.') || !start.is_empty());
     let row = |name: String| {

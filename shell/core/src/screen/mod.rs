@@ -21,7 +21,7 @@ use ratatui::{buffer::Cell, layout::Rect};
 pub use display::{Display, Event, Picture};
 
 use crate::{
-    Console, Key,
+    Console, IS_FLOPPY, Key,
     assistant::Assistant,
     failure::{Failure, Result},
     reply::Effect,
@@ -61,11 +61,15 @@ pub(crate) struct Desk<'a> {
 
 impl<'a> Desk<'a> {
     pub(crate) fn open(assistant: &'a mut Assistant, console: &'a mut dyn Console) -> Result<Self> {
-        let needed = 80 * 25 * size_of::<Cell>() + WORKING_MEMORY;
+        if IS_FLOPPY {
+            return Err(Failure::failed("not-on-floppy", &[]));
+        }
+        let display = console.full_screen().ok_or_else(|| Failure::failed("no-screen", &[]))?;
+        let (columns, rows) = display.size();
+        let needed = usize::from(columns) * usize::from(rows) * size_of::<Cell>() + WORKING_MEMORY;
         if let Some(free) = console.resources().free.filter(|&free| free < needed) {
             return Err(Failure::failed("screen-memory", &[&(needed - free).div_ceil(1024)]));
         }
-        let display = console.full_screen().ok_or_else(|| Failure::failed("no-screen", &[]))?;
         let (picture, spots, waiting, mut chat, windows) = <(_, _, _, Chat, _)>::default();
         chat.welcome(assistant);
         chat.follow_pack(assistant);
@@ -188,7 +192,7 @@ impl<'a> Desk<'a> {
             }
             (Action::Type(start), _) => {
                 self.windows.clear();
-                self.chat.editor.replace(&start);
+                self.chat.start_line(&start);
             }
             (Action::Open(request), _) => self.open_window(&request),
             (Action::Close, _) if self.menu.is_some() => self.menu = None,

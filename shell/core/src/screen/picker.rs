@@ -73,6 +73,7 @@ impl Picker {
     /// Does a little of the reading that is due. Says whether that changed the picture, unless none was.
     pub(super) fn work(&mut self, assistant: &mut Assistant) -> Option<bool> {
         if core::mem::take(&mut self.is_stale) {
+            self.contents.follow_path(&mut self.query, assistant.machine());
             let found = self.contents.rows(&self.query, assistant);
             self.notice = found
                 .as_ref()
