@@ -80,7 +80,9 @@ impl Draft {
                 |name: &&str| path == *name || name.starts_with(['.', '~']) && path.ends_with(name);
             (named.is_empty() || is_named(&path) || path == "USER.TXT")
                 && !path.starts_with("BUILT/")
-                && !SLOTS.iter().any(|(key, _)| manifest.get(key).is_some_and(|own| own.eq_ignore_ascii_case(&path)))
+                && !SLOTS.iter().any(|(key, _)| {
+                    manifest.get(key).is_some_and(|own| own.eq_ignore_ascii_case(&path))
+                })
                 && !NOT_NOTES.iter().any(is_own)
         };
         let mut ids: BTreeSet<String> = records.iter().map(|record| record.id.clone()).collect();
@@ -150,14 +152,17 @@ impl Draft {
                 more.extend(text.iter().map(|_| format!("{key}={name}\r\n")));
                 files.extend(text.iter().map(|text| (name, text.as_bytes())));
             }
-            let model = self.folder.find(OWN_MODEL)?.map(|file| file.read_all(usize::MAX)).transpose()?;
+            let model =
+                self.folder.find(OWN_MODEL)?.map(|file| file.read_all(usize::MAX)).transpose()?;
             match &model {
                 Some(model) => files.push((OWN_MODEL, model)),
                 None => target.remove(OWN_MODEL)?,
             }
             let ini = manifest(&self.id, &self.title, Encoding::UTF8, &more);
             // The manifest is last, because a folder without it is not taken for a pack.
-            for (name, contents) in files.into_iter().chain([("USAGE.TXT", self.usage.as_bytes()), ("PACK.INI", &ini)]) {
+            for (name, contents) in
+                files.into_iter().chain([("USAGE.TXT", self.usage.as_bytes()), ("PACK.INI", &ini)])
+            {
                 // DOS replaces a file in two steps, so one that is the same is left alone.
                 let old = target.open(name).and_then(|file| file.read_all(contents.len()));
                 if old.as_deref() != Ok(contents) {
@@ -190,7 +195,9 @@ pub fn uninstall(home: &Folder, id: &str) -> Result<()> {
         ));
     }
     let (_lock, built) = (folder.lock()?, folder.folder(BUILT));
-    ["PACK.INI", "USAGE.TXT", OWN_MODEL, SLOTS[0].1, SLOTS[1].1].iter().try_for_each(|name| folder.remove(name))?;
+    ["PACK.INI", "USAGE.TXT", OWN_MODEL, SLOTS[0].1, SLOTS[1].1]
+        .iter()
+        .try_for_each(|name| folder.remove(name))?;
     built.list()?.iter().try_for_each(|name| built.remove(name))
 }
 

@@ -123,10 +123,17 @@ fn no_instruction_needs_more_than_a_386() {
     let code: Vec<_> =
         Decoder::with_ip(32, text.data().unwrap(), text.address(), 0).into_iter().collect();
     // The MMX kernel is chosen only where CPUID reports it.
-    let guarded: Vec<_> = elf.symbols().filter(|symbol| symbol.name().is_ok_and(|name| name.contains("3mmx"))).map(|symbol| symbol.address()..symbol.address() + symbol.size()).collect();
+    let guarded: Vec<_> = elf
+        .symbols()
+        .filter(|symbol| symbol.name().is_ok_and(|name| name.contains("3mmx")))
+        .map(|symbol| symbol.address()..symbol.address() + symbol.size())
+        .collect();
     let late = code
         .iter()
-        .filter(|one| one.cpuid_features() != [Needs::MMX] || !guarded.iter().any(|range| range.contains(&one.ip())))
+        .filter(|one| {
+            one.cpuid_features() != [Needs::MMX]
+                || !guarded.iter().any(|range| range.contains(&one.ip()))
+        })
         .filter(|one| one.is_invalid() || one.cpuid_features().iter().any(|n| !OLD.contains(n)));
     assert_eq!(
         late.map(|one| format!("{:?} at {:x}", one.mnemonic(), one.ip())).collect::<Vec<_>>(),

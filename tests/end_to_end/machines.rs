@@ -9,7 +9,10 @@ use dossier_emu::{
     demo_names,
 };
 
-use crate::{disks::single_floppy, support::{COPY_QUESTION, PROGRAM, User, assert_has, gpt2_basic}};
+use crate::{
+    disks::single_floppy,
+    support::{COPY_QUESTION, PROGRAM, User, assert_has, gpt2_basic},
+};
 
 /// A COM program that writes `count` bytes from the start of `segment` to standard output.
 fn dumper(segment: u16, count: u16) -> Vec<u8> {
@@ -96,11 +99,20 @@ fn freedos_runs_the_mmx_kernel_with_the_same_replies() {
 fn running_out_of_memory_on_the_full_screen_leaves_dos_as_it_was() {
     let user = User::new();
     user.save("VECTORS.COM", dumper(0, 1024));
-    user.save("BIG.TXT", (0..30_000).map(|number| format!("Word{number} is here. ")).collect::<String>().get(..200_000).unwrap());
+    user.save(
+        "BIG.TXT",
+        (0..30_000)
+            .map(|number| format!("Word{number} is here. "))
+            .collect::<String>()
+            .get(..200_000)
+            .unwrap(),
+    );
     let pc = user.pc("386-bare");
     let look = |name| format!("E:\\VECTORS > {name}\nDOSSIER doctor >> {name}");
-    let commands = format!("LOADFIX -80\n{}\nECHO before\nDOSSIER tui\n{}", look("ONE"), look("TWO"));
-    let screen = pc.type_at(&commands, &[Text(":summarize E:\\BIG.TXT\r:quit\r")]).unwrap().remove(0);
+    let commands =
+        format!("LOADFIX -80\n{}\nECHO before\nDOSSIER tui\n{}", look("ONE"), look("TWO"));
+    let screen =
+        pc.type_at(&commands, &[Text(":summarize E:\\BIG.TXT\r:quit\r")]).unwrap().remove(0);
     assert!(screen.contains("before") && !screen.contains("F1 Help"), "{screen}");
     assert_has(&screen, &["KB more memory"]);
     assert_eq!(pc.read("ONE").unwrap(), pc.read("TWO").unwrap());

@@ -64,7 +64,7 @@ impl Display for Fake {
         };
         script.rows = cells.chunks(usize::from(script.size.0).max(1)).map(row).collect();
         assert!(
-            script.rows.iter().all(|row| row.width() == script.size.0.into()),
+            script.rows.iter().all(|row| row.width() == usize::from(script.size.0)),
             "{:#?}",
             script.rows
         );

@@ -50,5 +50,8 @@ fn version_1_opens_on_both_platforms() {
 fn a_version_1_model_file_gives_the_tokens_that_it_always_has() {
     let user = user_of("model-1");
     assert_eq!(user.type_line("model check tiny").status, 0);
-    assert_eq!(user.type_line("generate --model tiny --ids --max-tokens 12 the cat").output, user.read("IDS.TXT"));
+    assert_eq!(
+        user.type_line("generate --model tiny --ids --max-tokens 12 the cat").output,
+        user.read("IDS.TXT")
+    );
 }

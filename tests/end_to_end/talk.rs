@@ -130,14 +130,20 @@ fn gpt2_basics_flags_print_its_records() {
 
 #[test]
 fn an_added_pack_brings_its_model_and_its_emblem() {
-    let (user, (_, model)) = (User::new(), dossier_assets::FILES.iter().find(|(path, _)| path.ends_with(".DMF")).unwrap());
+    let (user, (_, model)) = (
+        User::new(),
+        dossier_assets::FILES.iter().find(|(path, _)| path.ends_with(".DMF")).unwrap(),
+    );
     user.save("shop/PACK.INI", "ID=SHOP\r\nICONS=mark.txt\r\n");
     user.save("shop/mark.txt", "<$>");
     user.save("shop/till.txt", "The till is by the door.");
     user.save("shop/MODEL.DMF", model);
     let added = user.type_line("pack add shop");
     assert_eq!((&*added.output, &*added.errors), ("Added SHOP. Records: 1.\n", ""));
-    let [sources, rewrite] = user.chat(&["--pack", "shop"], &[":sources", "make this polite: open the till"]).try_into().unwrap();
+    let [sources, rewrite] = user
+        .chat(&["--pack", "shop"], &[":sources", "make this polite: open the till"])
+        .try_into()
+        .unwrap();
     assert_has(&sources.text, &["The model for SHOP is", "MODEL.DMF"]);
     assert_eq!((&*rewrite.source, &*user.read("MYPACKS/SHOP/ICON.TXT")), ("model", "<$>"));
 }

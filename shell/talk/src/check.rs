@@ -39,8 +39,11 @@ pub(crate) fn rewrite(source: &str, reply: &str) -> Verdict {
     require(old.iter().filter(|word| word.is_fixed()).all(is_kept), Fault::Dropped)?;
     invents_nothing(&old, &new)?;
     require(negations(&old) == negations(&new), Fault::Negation)?;
-    let is_in_proportion = new.len() <= 2 * old.len() + 8 && source.trim() != reply;
-    require(is_in_proportion && percent_found(&old, &new) >= 50, Fault::Unfitting)
+    // Other marks alone make no other tone.
+    let is_changed = !spoken(&old).eq(spoken(&new));
+    let is_in_proportion = is_changed && new.len() <= 2 * old.len() + 8;
+    let is_civil = !new.iter().any(|word| PHRASES.has("rude", &word.key));
+    require(is_in_proportion && is_civil && percent_found(&old, &new) >= 33, Fault::Unfitting)
 }
 
 /// Whether every sentence of `text` opens with a common word, or with one that `other` has.
@@ -95,6 +98,10 @@ fn invents_nothing(old: &[Word], new: &[Word]) -> Verdict {
         old.iter().any(|old| old.key == word.key || is_short_for(&old.key, &word.key))
     };
     require(new.iter().filter(|word| word.is_fixed()).all(is_known), Fault::Invented)
+}
+
+fn spoken<'a>(words: &'a [Word]) -> impl Iterator<Item = &'a str> {
+    words.iter().filter(|word| word.shape != Shape::Mark).map(|word| &*word.key)
 }
 
 fn negations(words: &[Word]) -> usize {

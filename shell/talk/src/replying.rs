@@ -18,12 +18,9 @@ use crate::{
 };
 
 /// In percent: how sure the model must be of the tone, the mood and the situation.
-const SURE: [i32; 3] = [80, 70, 80];
-/// With this much, it says only what suits the whole tone.
-const TONE_ALONE: i32 = 60;
-/// How likely it may be that a line asks for something, or that one taken for no worse than plain is bad.
-const MAY_ASK: i32 = 20;
-const MAY_BE_BAD: i32 = 35;
+const SURE: [i32; 3] = [85, 90, 90];
+/// How likely it may be that a line asks for something.
+const MAY_ASK: i32 = 15;
 /// A word that the model doubts this much means that it has lost its way.
 const LOST: i32 = 15;
 /// Openings at least this likely are taken in turn, by the line's checksum.
@@ -43,27 +40,15 @@ pub(crate) fn tone<'a, 'b>(
     split(line).iter().try_for_each(|word| steps.push_word(word, false))?;
     steps.push_sign("<read>")?;
     let mut offers = steps.offers()?;
-    let share =
-        |sign| offers.iter().find(|offer| offer.piece == sign).map_or(0, |offer| offer.percent);
-    let (asking, bad) = (share("<decline>"), share("<bad>"));
-    tracing::info!(
-        piece = offers.first().map(|offer| &*offer.piece),
-        percent = offers.first().map(|offer| offer.percent),
-        asking,
-        bad
-    );
+    let asking =
+        offers.iter().find(|offer| offer.piece == "<decline>").map_or(0, |offer| offer.percent);
     let best = offers.drain(..).next().filter(|_| asking < MAY_ASK).ok_or(Halt::Unsure)?;
-    let is_clear =
-        best.percent >= SURE[0] || (best.piece == "<social>" && best.percent >= TONE_ALONE);
-    match () {
-        () if is_clear
-            || (best.percent >= TONE_ALONE && (best.piece == "<bad>" || bad < MAY_BE_BAD)) =>
-        {
-            steps.take(&best)
-        }
-        // A plain answer suits a line that is either good or plain.
-        () if bad < MAY_BE_BAD && best.piece != "<social>" => steps.push_sign("<plain>")?,
-        () => return Err(Halt::Unsure),
+    tracing::info!(best.piece, best.percent, asking);
+    let is_clear = best.percent >= SURE[0];
+    match is_clear {
+        true => steps.take(&best),
+        // An answer in the wrong tone is worse than one in none.
+        false => steps.push_sign("<plain>")?,
     }
     Ok((steps, is_clear))
 }

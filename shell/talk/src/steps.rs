@@ -48,13 +48,20 @@ impl<'a, 'b> Steps<'a, 'b> {
         self.talk.script.names.push(name.into());
     }
 
-    /// Notes which offer was chosen, without giving it back to the model.
-    pub(crate) fn note(&mut self, offer: &Offer) {
-        self.talk.script.choices.last_mut().into_iter().for_each(|choice| choice.1 = offer.token);
+    pub(crate) fn length(&self) -> usize {
+        self.talk.script.tokens.len()
+    }
+
+    /// Forgets all but the first `length` tokens.
+    pub(crate) fn go_back(&mut self, length: usize) {
+        let Script { tokens, names, choices } = &mut self.talk.script;
+        tokens.truncate(length);
+        names.truncate(length);
+        choices.retain(|&(seen, _)| seen <= length);
     }
 
     pub(crate) fn take(&mut self, offer: &Offer) {
-        self.note(offer);
+        self.talk.script.choices.last_mut().into_iter().for_each(|choice| choice.1 = offer.token);
         self.push(offer.token, &offer.piece);
     }
 
