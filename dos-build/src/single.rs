@@ -10,10 +10,8 @@ use flate2::{Compression, write::DeflateEncoder};
 use crate::{DosFile, Image, checksums, compile, dos_text, license, mz, release::fill, workspace};
 
 const PACK: &str = "DOSHELP";
-/// Each record's extra phrasings are what make the index large.
-const KEPT_EXAMPLES: usize = 12;
-/// `exe/src/packed.rs` has the layout.
-const PIECE: usize = 4096;
+/// Records pack much better in large pieces. An index does not, and is read in many small ones.
+const PIECES: [(&str, usize); 2] = [(".KB2", 16 * 1024), (".KBT", 4096)];
 
 /// Writes it as a 1.44 MB image.
 pub(crate) fn write(path: &Path) -> Result<()> {
@@ -23,7 +21,8 @@ pub(crate) fn write(path: &Path) -> Result<()> {
     let meaning = Meaning::default();
     let mut builder = Builder::new(&meaning);
     for mut record in dossier_packs::read_sources(&Host::folder(&sources), Encoding::UTF8)? {
-        record.examples.truncate(KEPT_EXAMPLES);
+        // As examples they shape the index, and are not stored.
+        record.examples.append(&mut record.phrasings);
         builder.add(&record)?;
     }
     let compiled = builder.finish();
@@ -42,16 +41,19 @@ pub(crate) fn write(path: &Path) -> Result<()> {
     }
     // `verify` sees a packed file as it reads.
     files.push(checksums(&files));
-    for (_, contents) in files.iter_mut().filter(|(path, _)| path.contains(".KB")) {
-        *contents = pack(contents)?;
+    for (path, contents) in &mut files {
+        if let Some((_, size)) = PIECES.iter().find(|(ending, _)| path.ends_with(ending)) {
+            *contents = pack(contents, *size)?;
+        }
     }
     fill(&Image::floppy(path, 1440)?, &files, "/")
 }
 
-fn pack(contents: &[u8]) -> Result<Vec<u8>> {
-    let first = 12 + 4 * (contents.len().div_ceil(PIECE) + 1);
-    let (mut numbers, mut pieces) = (vec![contents.len(), first], Vec::new());
-    for piece in contents.chunks(PIECE) {
+/// `exe/src/packed.rs` has the layout.
+fn pack(contents: &[u8], size: usize) -> Result<Vec<u8>> {
+    let first = 16 + 4 * (contents.len().div_ceil(size) + 1);
+    let (mut numbers, mut pieces) = (vec![contents.len(), size, first], Vec::new());
+    for piece in contents.chunks(size) {
         let mut encoder = DeflateEncoder::new(&mut pieces, Compression::best());
         encoder.write_all(piece)?;
         encoder.finish()?;

@@ -99,7 +99,10 @@ impl<'a> Builder<'a> {
         let mut vector = Vector::ZERO;
         for (&term, &count) in &counts {
             let (sense, count) = (self.sense(term)?, 16 * count.min(255));
-            vector.add(&sense.vector, i32::from(sense.weight) * count.isqrt() as i32);
+            // With no table the vectors are never compared, and zeros pack well.
+            if self.meaning.stamp() != 0 {
+                vector.add(&sense.vector, i32::from(sense.weight) * count.isqrt() as i32);
+            }
             self.post(term, (255 * count / (count + half)) as u8);
         }
         let prompts = record.phrasings.iter().filter(|_| record.kind == Kind::Golden);

@@ -76,6 +76,12 @@ fn words(file: &File, manifest: &mut Manifest) -> Result<Vocabulary> {
         return Err(file.invalid("does not have the number of words that config.json gives"));
     }
     (manifest.chat, manifest.outputs) = (Chat::Words, outputs.len());
+    // Its signs, such as <plain>, can be looked up by name.
+    vocabulary.specials = (0..)
+        .zip(&outputs)
+        .filter(|(_, name)| name.starts_with('<'))
+        .map(|(token, _)| token)
+        .collect();
     vocabulary.pieces = outputs.into_iter().map(String::into_bytes).collect();
     vocabulary.words = inputs;
     Ok(vocabulary)

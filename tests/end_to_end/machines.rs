@@ -99,14 +99,7 @@ fn freedos_runs_the_mmx_kernel_with_the_same_replies() {
 fn running_out_of_memory_on_the_full_screen_leaves_dos_as_it_was() {
     let user = User::new();
     user.save("VECTORS.COM", dumper(0, 1024));
-    user.save(
-        "BIG.TXT",
-        (0..30_000)
-            .map(|number| format!("Word{number} is here. "))
-            .collect::<String>()
-            .get(..200_000)
-            .unwrap(),
-    );
+    user.save("BIG.TXT", (0..6000).map(|number| format!("W{number}. ")).collect::<String>());
     let pc = user.pc("386-bare");
     let look = |name| format!("E:\\VECTORS > {name}\nDOSSIER doctor >> {name}");
     let commands =

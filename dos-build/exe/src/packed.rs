@@ -1,7 +1,7 @@
 //! The floppy edition's packed files, which read as if they were not.
 //!
-//! One is `DOSSPAK` and Ctrl-Z; then, as little-endian `u32`, the unpacked size, where each piece
-//! starts and where the last ends; then each 4 KB, deflated by itself.
+//! One is `DOSSPAK` and Ctrl-Z; then, as little-endian `u32`, the unpacked size, the size of a
+//! piece, where each piece starts and where the last ends; then each piece, deflated by itself.
 
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::cell::RefCell;
@@ -15,15 +15,15 @@ use miniz_oxide::inflate::{
 };
 
 const TAG: &[u8; 8] = b"DOSSPAK\x1a";
-const HEADER: usize = 12;
-const PIECE: usize = 4096;
+const HEADER: usize = 16;
 /// A directory and the blocks that it points to are read by turns.
-const KEPT_PIECES: usize = 3;
+const KEPT_PIECES: usize = 2;
 const LARGEST: u32 = 1 << 24;
 
 struct Packed {
     inner: Box<dyn Source>,
     size: u32,
+    piece: usize,
     starts: Vec<[u8; 4]>,
     /// The pieces read last, by their numbers, the latest last.
     kept: RefCell<Vec<(usize, Vec<u8>)>>,
@@ -39,16 +39,17 @@ pub(crate) fn open(inner: Box<dyn Source>) -> Result<Box<dyn Source>, Cause> {
         return Ok(inner);
     }
     let size = u32::from_le_bytes(header.as_chunks().0[2]).min(LARGEST);
-    let mut starts = vec![[0; 4]; (size as usize).div_ceil(PIECE) + 1];
+    let piece = u32::from_le_bytes(header.as_chunks().0[3]).clamp(4096, 16 * 1024) as usize;
+    let mut starts = vec![[0; 4]; (size as usize).div_ceil(piece) + 1];
     inner.read_at(HEADER as u64, starts.as_flattened_mut())?;
-    Ok(Box::new(Packed { inner, size, starts, kept: RefCell::default() }))
+    Ok(Box::new(Packed { inner, size, piece, starts, kept: RefCell::default() }))
 }
 
 impl Packed {
     fn unpack(&self, number: usize) -> Result<Vec<u8>, Cause> {
         let [start, end] = [number, number + 1].map(|at| u32::from_le_bytes(self.starts[at]));
         let (mut packed, mut piece) =
-            (vec![0; (end.wrapping_sub(start) as usize).min(2 * PIECE)], vec![0; PIECE]);
+            (vec![0; (end.wrapping_sub(start) as usize).min(2 * self.piece)], vec![0; self.piece]);
         self.inner.read_at(start.into(), &mut packed)?;
         let (state, flags) =
             (&mut Box::<DecompressorOxide>::default(), TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF);
@@ -67,16 +68,16 @@ impl Source for Packed {
     fn read_at(&self, offset: u64, mut buffer: &mut [u8]) -> Result<(), Cause> {
         let (kept, mut at) = (&mut *self.kept.borrow_mut(), offset as usize);
         while let Some(part) = buffer
-            .split_off_mut(..buffer.len().min(PIECE - at % PIECE))
+            .split_off_mut(..buffer.len().min(self.piece - at % self.piece))
             .filter(|part| !part.is_empty())
         {
-            let piece = match kept.iter().position(|(number, _)| *number == at / PIECE) {
+            let piece = match kept.iter().position(|(number, _)| *number == at / self.piece) {
                 Some(place) => kept.remove(place).1,
-                None => self.unpack(at / PIECE)?,
+                None => self.unpack(at / self.piece)?,
             };
-            part.copy_from_slice(&piece[at % PIECE..][..part.len()]);
+            part.copy_from_slice(&piece[at % self.piece..][..part.len()]);
             kept.drain(..kept.len().saturating_sub(KEPT_PIECES - 1));
-            kept.push((at / PIECE, piece));
+            kept.push((at / self.piece, piece));
             at += part.len();
         }
         Ok(())

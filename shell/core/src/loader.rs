@@ -26,8 +26,17 @@ impl Loader {
     }
 
     pub(crate) fn open(self, place: &Place, console: &dyn Console) -> Result<Model> {
+        self.open_leaving(RESERVE, place, console)
+    }
+
+    /// The same for a model that is closed again at once where memory is short, and so may squeeze in.
+    pub(crate) fn open_briefly(self, place: &Place, console: &dyn Console) -> Result<Model> {
+        self.open(place, console).or_else(|_| self.open_leaving(RESERVE / 4, place, console))
+    }
+
+    fn open_leaving(self, reserve: usize, place: &Place, console: &dyn Console) -> Result<Model> {
         let _span = tracing::info_span!("open_model").entered();
-        let free = console.resources().free.map(|free| free.saturating_sub(RESERVE));
+        let free = console.resources().free.map(|free| free.saturating_sub(reserve));
         let mut limits = self.limits;
         limits.bytes = free.into_iter().chain(limits.bytes).min();
         let mut model = match place {

@@ -24,6 +24,7 @@ mod tests {
     use std::{fs, path::Path};
 
     use super::*;
+    use crate::screen::WORDS;
 
     fn source(folder: &Path) -> String {
         let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -38,7 +39,7 @@ mod tests {
         for call in ["say", "usage", "tell", "failed"].map(|name| format!("{name}(\"")) {
             for used in code.split(&call).skip(1).filter_map(|rest| rest.split('"').next()) {
                 assert!(
-                    WORDING.keys().chain(PHRASES.keys()).any(|key| key == used),
+                    WORDING.keys().chain(PHRASES.keys()).chain(WORDS.keys()).any(|key| key == used),
                     "{used} is missing"
                 );
             }

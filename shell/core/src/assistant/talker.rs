@@ -14,6 +14,7 @@ use crate::{
     Console, IS_FLOPPY,
     catalog::{Place, installed},
     failure::{self, Failure},
+    loader::Loader,
     reply::{Reply, Source},
     wording::say,
 };
@@ -92,7 +93,8 @@ impl Assistant {
             if console.resources().free.is_some_and(|free| free < AMPLE_MEMORY) {
                 self.talker.held = [None, None];
             }
-            let opened = self.loader.open(place, console);
+            let open = if slot == 0 { Loader::open_briefly } else { Loader::open };
+            let opened = open(self.loader, place, console);
             let faults = opened.as_ref().map_or_else(core::slice::from_ref, Model::warnings);
             self.library.faults.extend(faults.iter().map(ToString::to_string));
             self.talker.footprint = opened.as_ref().ok().map(Model::footprint);

@@ -62,8 +62,9 @@ impl Contents {
     /// The name and the contents of the window that `request` asks for, such as `doctor C:\`.
     pub(super) fn named(request: &str, machine: &Machine) -> Option<(&'static str, Self)> {
         let (name, path) = request.split_once(' ').unwrap_or((request, ""));
-        let files = || Self::Files(machine.current.resolve("."));
-        let boot = machine.dos.map_or(".".into(), |survey| format!("{}:\\", survey().boot_drive));
+        let files = || Self::Files(machine.current.resolve(""));
+        let boot =
+            machine.dos.map_or(String::new(), |survey| format!("{}:\\", survey().boot_drive));
         Some(match name {
             "packs" => ("packs", Self::Packs),
             "models" => ("models", Self::Models),
@@ -114,7 +115,7 @@ impl Contents {
         let is_whole = inner.starts_with(['/', '\\']) || inner.contains(':');
         let named = if is_whole { machine.current.clone() } else { machine.current.folder(folder) };
         if !inner.is_empty() && named.folder(inner).list().is_ok() {
-            (*self, *typed) = (Self::Files(named.folder(inner).resolve(".")), start.into());
+            (*self, *typed) = (Self::Files(named.folder(inner).resolve("")), start.into());
         }
     }
 

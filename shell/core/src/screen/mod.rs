@@ -36,7 +36,7 @@ use paint::{Look, Painter, inside, row};
 use picker::Picker;
 use window::Window;
 
-static WORDS: Table = Table::new(include_str!("../../data/screen.txt"));
+pub(crate) static WORDS: Table = Table::new(include_str!("../../data/screen.txt"));
 
 /// Columns and rows. On less, it only says so.
 const SMALLEST: (u16, u16) = (24, 10);
