@@ -187,7 +187,8 @@ fn a_model_is_listed_chosen_by_name_replaced_and_removed() {
 
 #[test]
 fn a_faulty_source_is_named_and_installs_nothing() {
-    let faults: [(&str, fn(String) -> String, &str); 6] = [
+    type Damage = fn(String) -> String;
+    let faults: [(&str, Damage, &str); 6] = [
         ("config.json", |text| text.replace("\"llama\"", "\"mamba\""), "mamba"),
         (
             "config.json",

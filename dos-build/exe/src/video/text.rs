@@ -36,6 +36,8 @@ impl TextScreen {
         if has_mouse {
             // The driver counts 8 dots to a cell, and may not know of more than 25 rows.
             interrupt(0x33, Registers::new(0x0008).dx(8 * bios::rows() as u16 - 1));
+            // Until it is moved, the pointer waits out of the way at the end of the menu bar.
+            interrupt(0x33, Registers::new(0x0004).cx(8 * bios::columns() as u16 - 1));
             interrupt(0x33, Registers::new(0x0001));
         }
         Self { _takeover, encoding, has_mouse, encoded: [('\0', 0); 128] }

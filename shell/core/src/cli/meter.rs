@@ -54,7 +54,8 @@ struct MeteredFolder {
 
 impl MeteredFolder {
     fn within<'a>(&self, path: &'a str) -> &'a str {
-        path[self.prefix..].trim_start_matches(['/', '\\'])
+        // With no prefix, a slash at the start is the root's.
+        if self.prefix == 0 { path } else { path[self.prefix..].trim_start_matches(['/', '\\']) }
     }
 }
 

@@ -44,7 +44,7 @@ impl Inspector {
     }
 
     pub(super) fn draw(&self, painter: &mut Painter, desk: Rect) {
-        let area = centred(inside(desk, 1, 0), 110, (desk.height - 1).min(32));
+        let area = centred(inside(desk, 1, 0), 110, (desk.height - 2).min(32));
         let body = inside(painter.dialog(area, &WORDS.say("inspector", &[])), 1, 0);
         painter.field(row(body, 0), &WORDS.say("inspector-prompt", &[]), &self.text, true);
         painter.text(row(body, body.height - 1), &WORDS.say("inspector-keys", &[]), Look::Bar);
@@ -78,10 +78,10 @@ fn draw_course(painter: &mut Painter, area: Rect, course: &Course) {
             width: BAR.min(area.width / 3),
             ..after(painter.text(line(offset), &percent(*share), Look::Text), 1)
         };
-        painter.fill(bar, "\u{2591}", Look::Aside);
+        painter.fill(bar, "\u{b7}", Look::Aside);
         painter.fill(
             Rect { width: ((share.0 * i32::from(bar.width) + 2048) / 4096) as u16, ..bar },
-            "\u{2588}",
+            "\u{25a0}",
             look,
         );
         painter.text(after(line(offset), bar.right() + 1 - area.x), piece.trim_start(), look);
@@ -93,7 +93,7 @@ fn draw_course(painter: &mut Painter, area: Rect, course: &Course) {
         Look::Title,
     );
     let (room, count) = (area.width.saturating_sub(22), step.seen.len() as u16);
-    let (cell, shown) = ((room / count.max(1)).clamp(1, 4), usize::from(room.min(count)));
+    let (cell, shown) = ((room / count.max(1)).clamp(1, 7), usize::from(room.min(count)));
     let heads = usize::from(area.height.saturating_sub(12)).max(1).min(step.heads);
     let first_head = course.head.min(step.heads - heads);
     for (offset, head) in (10..).zip(first_head..first_head + heads) {
@@ -112,9 +112,9 @@ fn draw_course(painter: &mut Painter, area: Rect, course: &Course) {
     // Each token's first letters stand under its column, in turn bright and dim.
     let mut rest = after(line(10 + heads as u16), 3);
     for (at, name) in step.seen[step.seen.len() - shown..].iter().enumerate() {
-        let letters = name.trim_start_matches([' ', '<']);
+        let letters = name.rsplit('/').next().unwrap_or(name).trim_matches([' ', '<', '>']);
         painter.text(
-            Rect { width: cell, ..rest },
+            Rect { width: cell - u16::from(cell > 2), ..rest },
             letters,
             if at % 2 == 0 { Look::Text } else { Look::Aside },
         );

@@ -201,7 +201,11 @@ impl Painter<'_> {
             .render(area, self.buffer);
         if !title.is_empty() {
             let title: String = [" ", title, " "].concat();
-            self.text(centred(inside(row(area, 0), 2, 0), width(&title), 1), &title, look);
+            self.text(
+                centred(inside(row(area, 0), 2, 0), width(&title), 1),
+                &title,
+                if look == Look::DialogFrame { Look::Bar } else { look },
+            );
         }
         inside(area, 1, 1)
     }
@@ -232,7 +236,7 @@ impl Painter<'_> {
         }
         let thumb = (top.min(most) * usize::from(column.height - 1) / most) as u16;
         self.fill(column, "\u{2591}", Look::Scroll);
-        self.fill(row(column, thumb), "\u{2588}", Look::Scroll);
+        self.fill(row(column, thumb), "\u{2588}", Look::Frame);
         let parts = [
             Rect { height: thumb, ..column },
             Rect { y: column.y + thumb + 1, height: column.height - thumb - 1, ..column },

@@ -214,13 +214,13 @@ impl Picker {
         let (title, has_preview) =
             (WORDS.phrases(self.name).next().unwrap_or_default(), self.contents.has_preview());
         let area = if has_preview {
-            centred(inside(desk, 1, 0), 150, desk.height - 1)
+            centred(inside(desk, 1, 0), 150, desk.height - 2)
         } else {
             centred(desk, 64, 20)
         };
         let mut body = inside(painter.dialog(area, title), 1, 0);
         let mut buttons = row(body, body.height - 1);
-        body.height -= 2;
+        body.height = body.height.saturating_sub(2);
         painter.cursor = None;
         if let Some(label) = self.contents.field() {
             painter.field(
@@ -230,7 +230,7 @@ impl Picker {
                 self.focus == Focus::List,
             );
             painter.text(row(body, 1), &visible(&self.contents.folder()), Look::Bar);
-            body = Rect { y: body.y + 2, height: body.height - 2, ..body };
+            body = Rect { y: body.y + 2, height: body.height.saturating_sub(2), ..body };
         }
         let list =
             Rect { width: if has_preview { body.width * 2 / 5 } else { body.width }, ..body };

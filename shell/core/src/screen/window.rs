@@ -85,7 +85,7 @@ impl Window {
             Self::Picker(picker) => picker.draw(painter, desk),
             Self::Inspector(inspector) => inspector.draw(painter, desk),
             Self::Help(page) => {
-                let area = centred(inside(desk, 1, 0), 84, desk.height - 1);
+                let area = centred(inside(desk, 1, 0), 84, desk.height - 2);
                 let body = painter.dialog(area, &WORDS.say("help", &[]));
                 painter.fill(body, " ", Look::Text);
                 page.draw(painter, inside(body, 1, 0), Rect { x: body.right(), width: 1, ..body });
