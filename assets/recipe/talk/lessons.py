@@ -5,9 +5,10 @@
 
 import random
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache
+from typing import TypeVar
 
 from reader import DECLINE, TONES, Corpus, Word, Words
 
@@ -18,12 +19,15 @@ SILENT = -100
 # A word that is hidden now and then teaches the model to cope with those it does not know.
 HIDDEN_SHARE = 0.07
 COMMON = 150
+# Each word that the model can say costs time at every step.
+INSERTED_WORDS = 1400
 # A kept word is now and then swapped for one like it, which teaches that keeping is the rule.
 SWAPPED_SHARE = 0.25
 DAYS = {f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")}
 
 # The words to insert before a word of the source, and whether that word stays.
 Edits = list[tuple[tuple[str, ...], bool]]
+Row = TypeVar("Row")
 
 
 @cache
@@ -56,12 +60,19 @@ def path(group: str) -> list[str]:
     return ["/".join(parts[: depth + 1]) for depth in range(len(parts))]
 
 
+def some(rows: list[Row], share: float) -> list[Row]:
+    """That share of the rows, at random."""
+    return rows if share == 1 else random.sample(rows, int(len(rows) * share))
+
+
 @dataclass
 class Lesson:
     """Tokens, the token that should follow each, and how much that matters."""
 
     tokens: list[int] = field(default_factory=list)
     targets: list[int] = field(default_factory=list)
+    # In place of `targets`, the chances of what follows each of the last tokens.
+    spreads: list[dict[int, float]] = field(default_factory=list)
     weights: list[float] = field(default_factory=list)
 
     def read(self, token: int) -> None:
@@ -83,7 +94,7 @@ class Teacher:
         scripts = [edits(keys(old), keys(new)) for _, old, new in corpus.rewrites]
         inserted = Counter(word for script in scripts for words, _ in script for word in words)
         said = {word.key for group in corpus.replies.values() for reply in group for word in reply}
-        said |= {word for word, count in inserted.items() if count > 3}
+        said |= {word for word, count in inserted.most_common(INSERTED_WORDS) if count > 3}
         groups = {step for group, _ in corpus.lines for step in path(group)}
         signs = ["end", "keep", "drop", *sorted(groups)]
         self.outputs = [f"<{sign}>" for sign in signs] + [f" {word}" for word in sorted(said)]
@@ -91,7 +102,9 @@ class Teacher:
         sources = [words for _, words in corpus.lines] + [old for _, old, _ in corpus.rewrites]
         every = [word for words in sources for word in words]
         counts = Counter(word.key for word in every)
-        plain = Counter(word.key for word in every if not word.is_fixed and word.placeholder != "<name>")
+        plain = Counter(
+            word.key for word in every if not word.is_fixed and word.placeholder != "<name>"
+        )
         dropped = Counter(
             word.key
             for (_, old, _), script in zip(corpus.rewrites, scripts, strict=True)
@@ -109,9 +122,12 @@ class Teacher:
         self.inputs = [word for _, word in sorted(by_hash.items())]
         self.ids = {name: token for token, name in enumerate(self.outputs + self.inputs)}
         self.common = set(ranked[:COMMON])
+        self.situations = sorted(group for group in groups if group.count("/") == 2)
         self.counts = counts
         self.corpus = corpus
-        self.neighbours: dict[str, list[int]] = {}
+        self.neighbours: dict[str, list[str]] = {}
+        # Those that a rewrite would leave alone.
+        self.stand_ins: dict[str, list[str]] = {}
 
     def meet_neighbours(self, nearest: list[list[int]]) -> None:
         """Take the tokens nearest to each, and keep those that could stand in its place."""
@@ -121,15 +137,18 @@ class Teacher:
             return next((end for end in ("ing", "ed", "ly", "s") if word.endswith(end)), "")
 
         for name, near in zip(names, nearest, strict=True):
-            alike = (at for at in near if names[at].isalpha() and ending(names[at]) == ending(name))
+            others = (names[at] for at in near if names[at].isalpha())
             if name not in self.common:
-                self.neighbours[name] = [at for at in alike if names[at] not in barred][:10]
+                alike = [other for other in others if ending(other) == ending(name)]
+                self.neighbours[name] = [other for other in alike if other not in self.common][:10]
+                self.stand_ins[name] = [other for other in alike if other not in barred][:10]
 
-    def lessons(self) -> list[Lesson]:
-        """Every line and every rewrite once, with new noise."""
-        chats = [self.chat(group, words) for group, words in self.corpus.lines]
-        rewrites = [self.rewrite(*self.varied(*row)) for row in self.corpus.rewrites]
-        return chats + [lesson for lesson in rewrites if lesson]
+    def lessons(self, lines: float, rewrites: float, drills: float) -> list[Lesson]:
+        """Those shares of the lines and the rewrites, with new noise, and drills for each line."""
+        found = [self.chat(group, words) for group, words in some(self.corpus.lines, lines)]
+        edited = [self.rewrite(*self.varied(*row)) for row in some(self.corpus.rewrites, rewrites)]
+        found += [lesson for lesson in edited if lesson]
+        return found + [self.drill(words) for _, words in some(self.corpus.lines, drills)]
 
     def word(self, word: Word, is_hidden: bool, may_hide: bool) -> int:
         """A word's token, or its placeholder's."""
@@ -137,7 +156,7 @@ class Teacher:
         return self.ids[word.placeholder if is_hidden or word.key not in self.ids else word.key]
 
     def chat(self, group: str, words: Words) -> Lesson:
-        """A line's groups, and now and then a reply. There are few replies, so they are soon known."""
+        """A line's groups, and now and then a reply. The few replies are soon known."""
         lesson = Lesson()
         if len(words) > 1 and words[-1].key in ".!" and random.random() < 0.3:
             words = words[:-1]
@@ -156,7 +175,21 @@ class Teacher:
         # A line that is given only a mood, or is to be declined, has no reply.
         if len(steps) < 3 or random.random() < 0.4:
             return lesson
+        return self.reply(lesson, group)
 
+    def drill(self, words: Words) -> Lesson:
+        """Any group's reply after any line. A reply that leans on the line comes out garbled."""
+        lesson = Lesson()
+        for token in [self.ids["<chat>"], *(self.word(word, False, True) for word in words)]:
+            lesson.read(token)
+        steps = path(random.choice(self.situations))
+        sure = random.choices([1, 2, 3], [1, 2, 7])[0]
+        for sign in ["read", *steps[:sure], "unsure"][:4]:
+            lesson.read(self.ids[f"<{sign}>"])
+        return self.reply(lesson, [steps[0], f"{steps[1]}/other", steps[2]][sure - 1])
+
+    def reply(self, lesson: Lesson, group: str) -> Lesson:
+        """Go on with some known facts, and one of the group's replies that needs no others."""
         known = [fact for fact in FACTS if random.random() < 0.35]
         for fact in known:
             lesson.read(self.ids[f"<has-{fact}>"])
@@ -171,6 +204,29 @@ class Teacher:
             lesson.expect(self.ids[f" {word.key}"], 0.5)
             lesson.read(self.ids[f" {word.key}"])
         lesson.expect(self.ids["<end>"], 0.5)
+        return lesson
+
+    def tutored(self, words: Words, moods: dict[str, float]) -> Lesson:
+        """A line's tone and then its mood, each as likely as the tutor found it."""
+        tones: dict[str, float] = defaultdict(float)
+        for mood, chance in moods.items():
+            tones[path(mood)[0]] += chance
+        tone = random.choices(list(tones), list(tones.values()))[0]
+        within = {
+            mood: chance / tones[tone]
+            for mood, chance in moods.items()
+            if mood.startswith(f"{tone}/")
+        }
+        lesson = Lesson()
+        lesson.read(self.ids["<chat>"])
+        for word in words:
+            lesson.read(self.word(word, False, False))
+        for sign, spread, weight in (("read", tones, 3), (tone, within, 2)):
+            lesson.read(self.ids[f"<{sign}>"])
+            lesson.weights[-1] = weight
+            lesson.spreads.append(
+                {self.ids[f"<{name}>"]: chance for name, chance in spread.items()}
+            )
         return lesson
 
     def varied(self, tone: str, old: Words, new: Words) -> tuple[str, Words, Words]:
@@ -198,17 +254,17 @@ class Teacher:
             return None
         seen = [self.word(word, word.is_fixed, is_kept) for word, (_, is_kept) in pairs]
         for at, (word, (_, is_kept)) in enumerate(pairs):
-            others = self.neighbours.get(word.key) if is_kept and not word.is_fixed else None
+            others = self.stand_ins.get(word.key) if is_kept and not word.is_fixed else None
             if others and random.random() < SWAPPED_SHARE:
-                seen[at] = random.choice(others)
+                seen[at] = self.ids[random.choice(others)]
         lesson = Lesson()
         for token in [self.ids[f"<{tone}>"], *seen, self.ids["<edit>"]]:
             lesson.read(token)
         for token, (words, is_kept) in zip([*seen, self.ids["<last>"]], script, strict=True):
             lesson.read(token)
-            for word in words:
-                lesson.expect(self.ids[f" {word}"])
-                lesson.read(self.ids[f" {word}"])
+            for added in words:
+                lesson.expect(self.ids[f" {added}"])
+                lesson.read(self.ids[f" {added}"])
             lesson.expect(self.ids["<keep>" if is_kept else "<drop>"])
             if not is_kept:
                 lesson.read(self.ids["<drop>"])
