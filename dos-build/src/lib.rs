@@ -70,7 +70,8 @@ fn checksums(files: &[DosFile]) -> DosFile {
     let row = |(path, bytes): &DosFile| {
         format!("{:08X} {:8} {}\n", crc32(0, bytes), bytes.len(), path.replace('/', "\\"))
     };
-    ("CHECKSUM.TXT".into(), dos_text(&files.iter().map(row).collect::<String>()))
+    let rows: String = files.iter().map(row).collect();
+    ("CHECKSUM.TXT".into(), dos_text(&format!("# {} files\n{rows}", files.len())))
 }
 
 fn dos_text(text: &str) -> Vec<u8> {

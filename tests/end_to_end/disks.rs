@@ -106,6 +106,16 @@ fn verify_names_each_damaged_file_on_both_platforms() {
 }
 
 #[test]
+fn verify_notices_that_its_own_list_was_cut_short() {
+    let user = unzipped();
+    let list = fs::read_to_string(user.folder().join("DOSSIER/CHECKSUM.TXT")).unwrap();
+    user.save("DOSSIER/CHECKSUM.TXT", list.split_inclusive('\n').take(4).collect::<String>());
+    let run = user.type_line("verify DOSSIER");
+    assert_has(&run.errors, &["CHECKSUM.TXT: lists 3 of its"]);
+    assert_eq!(run.status, 1);
+}
+
+#[test]
 fn the_hardware_log_is_checked_and_reported() {
     let pc = User::new().pc("386");
     pc.run_batch("DOSSIER ask my name is Sam\nD:\nCALL HWTEST C:\\HW.LOG\n").unwrap();

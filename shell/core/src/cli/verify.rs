@@ -1,6 +1,7 @@
 //! `verify`: checks an installation against its `CHECKSUM.TXT`.
 //!
-//! Each line of that is a file's CRC-32 in hexadecimal, its size, and its path.
+//! Each line of that is a file's CRC-32 in hexadecimal, its size, and its path. A first line such as
+//! `# 30 files` shows whether any were lost.
 
 use alloc::{format, string::String};
 
@@ -36,6 +37,10 @@ pub(super) fn verify(call: &mut Call, words: &[String]) -> Result {
             damaged += 1;
         }
         checked += 1;
+    }
+    let promised = text.strip_prefix("# ").and_then(|rest| rest.split(' ').next()?.parse().ok());
+    if let Some(promised) = promised.filter(|&promised: &usize| promised != checked) {
+        return Err(list.invalid(say("verify-short", &[&checked, &promised])).into());
     }
     match (checked, damaged) {
         (0, _) => Err(list.invalid(say("verify-line", &[&1])).into()),
