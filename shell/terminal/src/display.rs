@@ -21,6 +21,7 @@ use ratatui::{
             EnableMouseCapture, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind,
         },
         execute,
+        style::Print,
         terminal::{self, EnterAlternateScreen, LeaveAlternateScreen},
     },
     style::{Color, Style},
@@ -29,6 +30,8 @@ use ratatui::{
 /// The nearest of xterm's 256 colours to each of the PC's 16. A theme would change ANSI's own.
 const PALETTE: [u8; 16] = [16, 19, 34, 37, 124, 127, 130, 248, 240, 63, 83, 87, 203, 207, 227, 231];
 const WHEEL_ROWS: i8 = 3;
+/// Left alone, xterm sends Alt+X as an accented letter. These save, set and restore its mode 1036.
+const ALT_SENDS_ESCAPE: [&str; 2] = ["\x1b[?1036s\x1b[?1036h", "\x1b[?1036r"];
 
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
 
@@ -45,7 +48,13 @@ impl FullScreen {
             Self { terminal: Terminal::new(CrosstermBackend::new(io::stdout()))?, has_colour };
         IS_OPEN.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture, EnableBracketedPaste)?;
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            EnableMouseCapture,
+            EnableBracketedPaste,
+            Print(ALT_SENDS_ESCAPE[0])
+        )?;
         Ok(screen)
     }
 }
@@ -61,6 +70,7 @@ fn restore() {
         // A terminal that has gone needs nothing put back.
         let _ = execute!(
             io::stdout(),
+            Print(ALT_SENDS_ESCAPE[1]),
             DisableBracketedPaste,
             DisableMouseCapture,
             LeaveAlternateScreen,
