@@ -18,8 +18,8 @@ use crate::{
 };
 
 /// In percent: how sure the model must be of a whole replacement, and of every single step.
-const SURE_TO_REPLACE: i32 = 62;
-const SURE_OF_EACH: i32 = 50;
+const SURE_TO_REPLACE: i32 = 49;
+const SURE_OF_EACH: i32 = 40;
 
 /// What the model does before it next keeps a word, or ends.
 struct Edit {

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// In percent: how sure the model must be of the tone, the mood and the situation.
-const SURE: [i32; 3] = [85, 90, 90];
+const SURE: [i32; 3] = [72, 80, 80];
 /// How likely it may be that a line asks for something.
 const MAY_ASK: i32 = 15;
 /// A word that the model doubts this much means that it has lost its way.
