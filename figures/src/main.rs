@@ -24,6 +24,9 @@ enum Task {
         /// Lists each question that was missed
         #[arg(long)]
         misses: bool,
+        /// Puts DOSHELP's questions to this image of the single floppy, in DOSBox
+        #[arg(long)]
+        floppy: Option<PathBuf>,
     },
     /// Scores the replies to questions about files of notes
     Own { notes: Vec<PathBuf> },
@@ -47,7 +50,9 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Answers { questions, misses } => answers::score(&questions, misses),
+        Task::Answers { questions, misses, floppy } => {
+            answers::score(&questions, misses, floppy.as_deref())
+        }
         Task::Llama { llama_bench, gguf, model } => llama::compare(&llama_bench, &gguf, &model),
         Task::Notes => notes::time(),
         Task::Own { notes } => own::score(&notes),

@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use wait4::Wait4;
 
 pub(crate) struct Question {
+    pub(crate) pack: String,
     pub(crate) text: String,
     /// A pattern for the key fact, or nothing if the right reply is to decline.
     pub(crate) must: Option<String>,
@@ -19,8 +20,9 @@ pub(crate) struct Question {
 
 pub(crate) fn read(path: &Path) -> Result<Vec<Question>> {
     let parse = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
-        [_, kind, text, must] => {
-            Ok(Question { text: text.into(), must: (kind == "answer").then(|| must.into()) })
+        [pack, kind, text, must] => {
+            let must = (kind == "answer").then(|| must.into());
+            Ok(Question { pack: pack.into(), text: text.into(), must })
         }
         _ => bail!("{}: expected a pack, a kind, a question and a pattern", path.display()),
     };

@@ -21,6 +21,12 @@ fn a_rewrite_keeps_names_numbers_and_files_in_any_pack() {
 }
 
 #[test]
+fn a_name_that_ends_a_request_stays_inside_its_sentence() {
+    let [reply] = chat(["make this polite: Lock the shed on Saturday, Luis."]);
+    assert_eq!(reply.text, "Could you please lock the shed on Saturday, Luis?");
+}
+
+#[test]
 fn what_cannot_be_rewritten_is_declined_with_its_reason() {
     let long = format!("make this formal: {}", "and then we went home ".repeat(40));
     let [empty, long, marks] = chat(["make this polite:", &long, "make this polite: ?? <keep> !!"]);

@@ -60,8 +60,13 @@ impl<'a, 'b> Steps<'a, 'b> {
         choices.retain(|&(seen, _)| seen <= length);
     }
 
-    pub(crate) fn take(&mut self, offer: &Offer) {
+    /// Records the choice, for a token that the model is not given back.
+    pub(crate) fn choose(&mut self, offer: &Offer) {
         self.talk.script.choices.last_mut().into_iter().for_each(|choice| choice.1 = offer.token);
+    }
+
+    pub(crate) fn take(&mut self, offer: &Offer) {
+        self.choose(offer);
         self.push(offer.token, &offer.piece);
     }
 
