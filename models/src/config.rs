@@ -78,7 +78,9 @@ pub(crate) fn read(file: &File, name: &str) -> Result<Architecture> {
     };
     let mut manifest = Manifest::new(name, family, config);
     manifest.key_heads = find("num_key_value_heads").unwrap_or(heads);
-    manifest.end = need("eos_token_id")?.try_into().unwrap_or(Token::MAX);
+    // Some models list several ends.
+    let end = json["eos_token_id"][0].as_u64().map(|first| first as usize);
+    manifest.end = end.map_or_else(|| need("eos_token_id"), Ok)?.try_into().unwrap_or(Token::MAX);
     let usual = if family == Family::Llama { 1e-6 } else { 1e-5 };
     let epsilon = json["rms_norm_eps"].as_f64().or(json["layer_norm_epsilon"].as_f64());
     manifest.epsilon = (epsilon.unwrap_or(usual) * 2f64.powi(32)).round() as u32;

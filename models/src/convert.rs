@@ -98,7 +98,7 @@ impl Job<'_> {
     /// The embeddings are stored once where they are also the head.
     fn head(&mut self, embeddings: &str, bits: Bits) -> Result<()> {
         let Config { vocabulary, width, .. } = self.manifest.config;
-        if self.is_tied {
+        if self.is_tied && self.manifest.outputs == vocabulary {
             let stored = if self.tensors.has(embeddings) { embeddings } else { HEAD };
             return self.matrix(
                 "head",

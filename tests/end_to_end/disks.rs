@@ -63,10 +63,7 @@ fn the_zip_and_the_hard_disk_hold_the_same_dos_files() {
             );
         }
         if [".TXT", ".BAT", ".INI"].iter().any(|extension| path.ends_with(extension)) {
-            assert!(
-                !String::from_utf8(bytes).unwrap().replace("\r\n", "").contains('\n'),
-                "{path}"
-            );
+            assert!(!String::from_utf8_lossy(&bytes).replace("\r\n", "").contains('\n'), "{path}");
         }
     }
 }

@@ -201,7 +201,23 @@ fn what_is_under_an_answer_works_by_key_and_by_mouse() {
     assert_has(&after(&[ClickOn("[explain]")]), &["> :why", "copy-tree"]);
     assert_eq!(after(&[ClickOn("[more]")]).matches("Source: ").count(), 2);
     assert_has(&after(&[ClickOn("[save]"), Type("A.TXT\r")]), &["Saved A.TXT"]);
-    assert!(!after(&[key(Key::BackTab), key(Key::Enter)]).contains("[cancel]"));
+    assert_has(&after(&[ClickOn("[rewrite]")]), &["CHAT> make this polite:"]);
+    let sum = after(&[Type(":pack doshelp\rwhat is 2+2\r")]);
+    assert!(sum.contains("[show config]") && !sum.contains("[more]"), "{sum}");
+}
+
+#[test]
+fn a_resize_keeps_the_latest_answer_in_view() {
+    let asked = [Type(COPY_QUESTION), Type("\rxcopy\rwhat is 41+1\r")];
+    let seen = play(&[&asked[..], &[Resize(40, 25), Look, Resize(80, 12), Look]].concat()).seen;
+    assert!(seen.iter().all(|screen| screen.contains("42")), "{seen:#?}");
+}
+
+#[test]
+fn tab_lists_the_commands_that_a_start_could_become() {
+    let seen = play(&[Type(":s"), key(Key::Tab), Look, Type("o"), key(Key::Tab), Look]).seen;
+    assert_has(&seen[0], &[":status", ":sources"]);
+    assert!(seen[1].contains("CHAT> :sources") && !seen[1].contains(":status"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The default model: what it is given, and what of its work is shown.
 
+use std::fs;
+
 use crate::support::{User, assert_has, chat};
 
 const TUNING_REWRITES: &str = include_str!("../../assets/recipe/tuning/rewrites.txt");
@@ -50,6 +52,19 @@ fn small_talk_uses_a_remembered_name_and_only_then() {
 }
 
 #[test]
+fn a_long_line_gets_a_whole_reply() {
+    let corpus = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/recipe/talk/chat");
+    let files = fs::read_dir(corpus).unwrap().map(|entry| entry.unwrap().path());
+    let taught: String = files.map(|path| fs::read_to_string(path).unwrap()).collect();
+    let remarks: Vec<_> = TUNING_TALK.lines().filter(|line| line.len() > 40).collect();
+    let lines: Vec<_> = remarks.chunks(3).take(40).map(|some| some.join(" ")).collect();
+    let replies = User::new().chat(&[], &lines.iter().map(String::as_str).collect::<Vec<_>>());
+    let said: Vec<_> = replies.iter().filter(|reply| reply.source == "model").collect();
+    let is_whole = |text: &str| taught.contains(&format!("> {text}\n")) || text.contains(" your ");
+    assert!(said.len() > 10 && said.iter().all(|reply| is_whole(&reply.text)), "{said:#?}");
+}
+
+#[test]
 fn questions_and_grave_lines_never_reach_the_user_from_the_model() {
     let rows = include_str!("../../assets/recipe/tuning/b.tsv").lines().skip(1);
     let mut lines: Vec<_> = rows.map(|row| row.split('\t').nth(2).unwrap()).collect();
@@ -92,6 +107,12 @@ fn a_trace_shows_the_tokens_that_generate_gives() {
         trace.lines().filter_map(|line| line.split_once("it chose \"")?.1.strip_suffix('"'));
     assert_eq!(chosen.collect::<String>() + "\n", text);
     assert_has(&trace, &["Step 3", "embedding", "final_ln", "%"]);
+}
+
+#[test]
+fn generate_gives_the_default_models_checked_reply() {
+    let run = User::new().type_line("generate --model default polite: send me the disk");
+    assert_eq!(run.output, "Could you please send me the disk?\n");
 }
 
 #[test]

@@ -165,7 +165,9 @@ fn the_full_screen_takes_keys_and_gives_the_terminal_back() {
     assert!(screen.contains("CHAT> :screen") && !screen.contains("F1 Help"), "{screen}");
     assert_has(&session.enter(":history\r"), &["2 + 2 = 4"]);
 
-    session.enter(":screen\r");
+    session.press(":screen\r");
+    session.wait_for("Model", 2);
+    assert_has(&session.screen(), &["F1 Help", "2 + 2 = 4"]);
     let id = session.child.process_id().unwrap().to_string();
     assert!(
         std::process::Command::new("sh").args(["-c", "kill $0", &id]).status().unwrap().success()

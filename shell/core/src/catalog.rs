@@ -12,6 +12,8 @@ use crate::{Machine, machine::name_start, wording::say};
 const FOLDER: &str = "MODELS";
 const EXTENSION: &str = "DMF";
 const DEFAULT_FILE: &str = "TALK.DMF";
+/// Every model folder of GPT2-BASIC's has it.
+const BASIC_FILE: &str = "GPT2CFG.TXT";
 
 /// Where a model is.
 #[derive(Clone)]
@@ -56,11 +58,12 @@ impl Place {
         let named =
             all.iter().rfind(|model| is_named && model.manifest.name.eq_ignore_ascii_case(name));
         let is_unconverted = folder.stamp("config.json").is_some();
+        // A folder that happens to have a model's bare name does not hide it.
+        let is_meant =
+            machine.exists(text) && (!before.is_empty() || folder.stamp(BASIC_FILE).is_some());
         match (Self::in_folder(folder), named) {
-            (Self::Folder(_), Some(model)) if is_unconverted || !machine.exists(text) => {
-                Ok(model.place.clone())
-            }
-            (Self::Folder(_), None) if is_unconverted => Err(say("not-imported", &[&text])),
+            (Self::Folder(_), Some(model)) if !is_meant => Ok(model.place.clone()),
+            (Self::Folder(_), _) if is_unconverted => Err(say("not-imported", &[&text])),
             (place, _) if machine.exists(text) => Ok(place),
             _ => Err(match nearest(name, &mut all.iter().map(|model| &*model.manifest.name)) {
                 Some(near) => say("near-model", &[&text, &near]),
@@ -92,18 +95,28 @@ impl Place {
 fn model_files(folder: &Folder) -> Vec<String> {
     let mut names = folder.list().unwrap_or_default();
     names.retain(|name| strip_end(name, EXTENSION).is_some_and(|stem| stem.ends_with('.')));
+    // macOS leaves "._" files beside what it copies.
+    names.retain(|name| !name.starts_with('.'));
     names
+}
+
+/// The user's files. Of two with one name the later is used, so installed ones follow copied ones.
+fn added_files(machine: &Machine) -> Vec<String> {
+    let [own, home] = [&machine.built_in, &machine.home].map(|folder| folder.folder(FOLDER));
+    // On DOS the two are usually one folder.
+    let mut names = model_files(&home);
+    names.retain(|name| home.resolve(name) != own.resolve(DEFAULT_FILE));
+    let (mut copied, numbered): (Vec<_>, Vec<_>) =
+        names.into_iter().partition(|name| !name.starts_with('0'));
+    copied.extend(numbered);
+    copied
 }
 
 /// The built-in model, and then the user's.
 pub(crate) fn installed(machine: &Machine, warn: &mut dyn FnMut(Error)) -> Vec<Installed> {
     let [own, home] = [&machine.built_in, &machine.home].map(|folder| folder.folder(FOLDER));
-    // On DOS the two are usually one folder.
-    let is_default = |name: &str| home.resolve(name) == own.resolve(DEFAULT_FILE);
-    let added = model_files(&home).into_iter().filter(|name| !is_default(name));
-    let files = [(own.clone(), DEFAULT_FILE.into())]
-        .into_iter()
-        .chain(added.map(|name| (home.clone(), name)));
+    let added = added_files(machine).into_iter().map(|name| (home.clone(), name));
+    let files = [(own, DEFAULT_FILE.into())].into_iter().chain(added);
     let read = |(index, (folder, name)): (usize, (Folder, String))| {
         let file = folder.open(&name)?;
         let (bytes, manifest) = (file.size(), Manifest::read(file)?);
@@ -129,9 +142,12 @@ pub(crate) fn install(name: &str, contents: &[u8], machine: &Machine) -> Result<
     Ok((Place::File(folder, file), remove_among(older, name)?))
 }
 
-/// Says whether the user had a model of that name.
+/// Says whether the user had a model of that name. A damaged one has only its file's.
 pub(crate) fn remove(name: &str, machine: &Machine) -> Result<bool> {
-    remove_among(installed(machine, &mut drop), name)
+    match added_files(machine).iter().find(|file| file.eq_ignore_ascii_case(name)) {
+        Some(file) => machine.home.folder(FOLDER).remove(file).map(|()| true),
+        None => remove_among(installed(machine, &mut drop), name),
+    }
 }
 
 fn remove_among(mut models: Vec<Installed>, name: &str) -> Result<bool> {

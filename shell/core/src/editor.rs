@@ -80,33 +80,39 @@ impl LineEditor {
             echo.extend(repeat_n(BACKSPACE, self.drawn.1).chain(self.line.iter().copied()));
         }
         echo.push('\n');
-        let mut history = core::mem::take(&mut self.history);
-        if let Typed::Line(line) = &typed
-            && !line.trim_ascii().is_empty()
-            && history.last() != Some(line)
-        {
-            history.drain(..history.len().saturating_sub(REMEMBERED_LINES - 1));
-            history.push(line.clone());
+        if let Typed::Line(line) = &typed {
+            self.remember(line);
         }
-        *self = Self { history, ..Self::default() };
+        *self = Self { history: core::mem::take(&mut self.history), ..Self::default() };
         Some(typed)
+    }
+
+    pub(crate) fn remember(&mut self, line: &str) {
+        if !line.trim_ascii().is_empty() && self.history.last().is_none_or(|last| last != line) {
+            self.history.drain(..self.history.len().saturating_sub(REMEMBERED_LINES - 1));
+            self.history.push(line.into());
+        }
     }
 
     fn edit(&mut self, key: Key, completer: &Completer) {
         let (cursor, end, back) = (self.cursor, self.line.len(), self.recalled.0);
         let starts_word = |&at: &usize| self.line[at] != ' ' && self.line[at - 1] == ' ';
+        // An accent or a variation selector goes with the character before it.
+        let is_base = |&at: &usize| !matches!(self.line[at], '\u{300}'..='\u{36f}' | '\u{fe0f}');
+        let before = (0..cursor).rfind(is_base).unwrap_or(0);
+        let next = (cursor + 1..end).find(is_base).unwrap_or(end);
         match key {
             Key::Char(c) if !c.is_control() && end < LONGEST_LINE => {
                 self.line.insert(cursor, c);
                 self.cursor += 1;
             }
-            Key::Backspace if cursor > 0 => {
-                self.cursor -= 1;
-                self.line.remove(self.cursor);
+            Key::Backspace => {
+                self.cursor = before;
+                self.line.drain(before..cursor);
             }
-            Key::Delete if cursor < end => _ = self.line.remove(cursor),
-            Key::Left => self.cursor = cursor.saturating_sub(1),
-            Key::Right => self.cursor = end.min(cursor + 1),
+            Key::Delete => _ = self.line.drain(cursor..next),
+            Key::Left => self.cursor = before,
+            Key::Right => self.cursor = next,
             Key::WordLeft => self.cursor = (1..cursor).rfind(starts_word).unwrap_or(0),
             Key::WordRight => self.cursor = (cursor + 1..end).find(starts_word).unwrap_or(end),
             Key::Home => self.cursor = 0,
@@ -202,6 +208,12 @@ mod tests {
             "End",
         ];
         assert_eq!(typed, expected);
+    }
+
+    #[test]
+    fn an_accent_stays_with_its_letter() {
+        let typed = lines(&[("ae\u{301}o\u{308}", &[Backspace, Left]), ("x", &[Enter])]);
+        assert_eq!(typed, ["axe\u{301}"]);
     }
 
     proptest! {

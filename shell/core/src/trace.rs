@@ -5,7 +5,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use dossier_engine::{Model, Observer, Q12, Sampling, Token, likeliest};
 use dossier_storage::{Result, visible};
-use dossier_talk::{Talk, rewrite_request};
+use dossier_talk::Talk;
 
 use crate::{Key, wording::say};
 
@@ -100,10 +100,7 @@ pub(crate) fn run(
 fn replay(model: &mut Model, line: &str, visit: &mut dyn FnMut(Step) -> bool) -> Result<()> {
     let should_stop = &mut || false;
     let mut talk = Talk::new(model, should_stop);
-    match rewrite_request(line) {
-        Some((tone, text)) => talk.rewrite(tone, text)?,
-        None => talk.reply(line)?,
-    };
+    talk.respond(line)?;
     let script = talk.script;
     for (number, (length, chosen)) in (1..).zip(script.choices) {
         let mut recorder = Recorder::default();

@@ -59,6 +59,15 @@ pub(crate) fn shares_openers(text: &str, other: &str) -> bool {
     })
 }
 
+/// Whether a sentence of `reply` opens as "Paris is" does, with a word that `line` lacks.
+pub(crate) fn states_a_fact(reply: &str, line: &str) -> bool {
+    split(reply).windows(2).any(|pair| {
+        pair[0].opens_sentence
+            && PHRASES.has("stating", &pair[1].key)
+            && !shares_openers(pair[0].text, line)
+    })
+}
+
 pub(crate) fn small_talk<'a>(
     line: &'a str,
     known: impl Iterator<Item = &'a str>,
@@ -92,7 +101,9 @@ pub(crate) fn summary(source: &str, reply: &str) -> Verdict {
 fn invents_nothing(old: &[Word], new: &[Word]) -> Verdict {
     let is_short_for = |short: &str, date: &str| {
         let mut rows = PHRASES.phrases("short-dates");
-        rows.any(|row| row.starts_with(date) && row.split(';').any(|form| form == short))
+        rows.any(|row| {
+            row.split(';').next() == Some(date) && row.split(';').any(|form| form == short)
+        })
     };
     let is_known = |word: &Word| {
         old.iter().any(|old| old.key == word.key || is_short_for(&old.key, &word.key))
@@ -183,6 +194,8 @@ mod tests {
         ] {
             assert_eq!(verdict(from, to), Err(fault), "{to}");
         }
+        assert_eq!(rewrite("call me tmrw", "Please call Tom tomorrow."), Err(Fault::Invented));
+        assert_eq!(rewrite("i sat down", "I sat down on Saturday."), Err(Fault::Invented));
         assert_eq!(rewrite("wash the windows", "Could you please help me?"), Err(Fault::Unfitting));
     }
 
@@ -202,6 +215,8 @@ mod tests {
         let verdict = |reply| small_talk("off to Leeds", ["Sam"].into_iter(), reply);
         assert_eq!(verdict("Enjoy Leeds today, Sam!"), Ok(()));
         assert_eq!(verdict("Leeds is in Yorkshire."), Err(Fault::Invented));
+        assert!(states_a_fact("Good! Paris is lovely.", "off to Leeds"));
+        assert!(!states_a_fact("Leeds is a trip. That is nice.", "off to Leeds"));
         assert_eq!(verdict("It is 200 miles away."), Err(Fault::Invented));
     }
 

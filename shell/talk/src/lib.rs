@@ -100,6 +100,14 @@ impl<'a> Talk<'a> {
         finish(rewrite(self, tone, text).and_then(|new| passed(check::rewrite(text, &new), new)))
     }
 
+    /// A rewrite if `line` asks for one, and else a reply.
+    pub fn respond(&mut self, line: &str) -> Result<Outcome> {
+        match rewrite_request(line) {
+            Some((tone, text)) => self.rewrite(tone, text),
+            None => self.reply(line),
+        }
+    }
+
     /// Sums `text` up. Only a pretrained model can.
     pub fn summarise(&mut self, text: &str) -> Result<Outcome> {
         let summary =

@@ -4,7 +4,12 @@ use alloc::{format, string::String, vec::Vec};
 
 use dossier_engine::{Chat, Sampling, Token, Tokenizer};
 
-use crate::{Halt, PHRASES, Talk, Tone, check::shares_openers, words::ends_sentence};
+use crate::{
+    Halt, PHRASES, Talk, Tone,
+    check::{shares_openers, states_a_fact},
+    requests::unquoted,
+    words::{ends_sentence, split},
+};
 
 const LONGEST_REPLY: usize = 96;
 const PROMPT_PART: usize = 64;
@@ -17,7 +22,8 @@ pub(crate) fn reply(talk: &mut Talk, line: &str) -> Result<String, Halt> {
     let examples: Vec<_> =
         examples("chat-examples").map(|[line, reply]| [line.into(), reply.into()]).collect();
     let prompt = prompt(talk, &task, &examples, talk.turns, line)?;
-    complete(talk, &prompt, SENTENCES_OF_SMALL_TALK)
+    let reply = complete(talk, &prompt, SENTENCES_OF_SMALL_TALK)?;
+    if states_a_fact(&reply, line) { Err(Halt::Unsure) } else { Ok(reply) }
 }
 
 pub(crate) fn rewrite(talk: &mut Talk, tone: Tone, text: &str) -> Result<String, Halt> {
@@ -110,13 +116,21 @@ fn complete(talk: &mut Talk, prompt: &[Token], mut sentences: usize) -> Result<S
         }
         let piece =
             generation.next().transpose()?.map_or(&b"\n"[..], |token| generation.piece(token));
-        let last = text.last().map(|&byte| String::from(char::from(byte)));
-        sentences -=
-            usize::from(piece.starts_with(b" ") && last.is_some_and(|last| ends_sentence(&last)));
+        let said = String::from_utf8_lossy(&text);
+        sentences -= usize::from(piece.starts_with(b" ") && is_finished(&said));
         if sentences == 0 || piece.contains(&b'\n') {
-            return Ok(String::from_utf8_lossy(&text).trim().trim_matches('"').into());
+            return Ok(unquoted(said.trim()).into());
         }
         text.extend(piece);
     }
     Err(Halt::Unsure)
+}
+
+fn is_finished(text: &str) -> bool {
+    split(text).last().is_some_and(|last| ends_sentence(last.text))
+}
+
+#[test]
+fn a_title_ends_no_sentence() {
+    assert_eq!(["Ask Ann.", "Ask Dr.", "Ask"].map(is_finished), [true, false, false]);
 }

@@ -36,16 +36,24 @@ pub fn rewrite_request(line: &str) -> Option<(Tone, &str)> {
     if last.len() == 1 || last.ends_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
-    let count = request.split_whitespace().count();
-    let has = |key| request.split([' ', ',']).any(|word| PHRASES.has(key, word));
-    let tone = [Tone::Formal, Tone::Polite]
+    let place = |key| request.split([' ', ',']).position(|word| PHRASES.has(key, word));
+    let (tone, at) = [Tone::Formal, Tone::Polite]
         .into_iter()
-        .find(|tone| count <= LONGEST_REQUEST && has(tone.name()))?;
-    let text = text.trim();
-    let quoted = [['"', '"'], ['\u{201c}', '\u{201d}']].into_iter().find_map(|[open, close]| {
+        .find_map(|tone| Some((tone, place(tone.name())?)))?;
+    // "Professional Write" is a program, and "nice" by itself is a remark.
+    let is_asked = place("rewrite-verbs").is_some_and(|verb| verb < at)
+        || PHRASES.has("bare-requests", request.trim());
+    let is_plain =
+        request.split_whitespace().count() <= LONGEST_REQUEST && place("opposites").is_none();
+    (is_asked && is_plain).then_some((tone, unquoted(text.trim())))
+}
+
+/// Without the quotation marks, if one pair holds all of it.
+pub(crate) fn unquoted(text: &str) -> &str {
+    let inner = [['"', '"'], ['\u{201c}', '\u{201d}']].into_iter().find_map(|[open, close]| {
         text.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.contains(close))
     });
-    (count == 1 || has("rewrite-verbs")).then_some((tone, quoted.unwrap_or(text)))
+    inner.unwrap_or(text)
 }
 
 /// Whether `line` asks for nothing, unless about the assistant itself. A model has the last word.
@@ -53,13 +61,17 @@ pub fn may_be_small_talk(line: &str) -> bool {
     if line.len() > LONGEST_LINE {
         return false;
     }
+    let line = &line.replace('\u{2019}', "'");
     let words = split(line);
     let asks = words.iter().enumerate().any(|(at, word)| {
         // "What a day" and "was great" ask nothing, but "what is" and "does it" do.
-        let is_exclaimed =
-            words.get(at + 1).is_some_and(|next| PHRASES.has("exclaimed", &next.key));
+        let is_exclaimed = words.get(at + 1).is_some_and(|next| {
+            PHRASES.has("exclaimed", &next.key)
+                && !PHRASES.has("still-asking", &[&*word.key, &next.key].join(" "))
+        });
+        let opens_clause = word.opens_sentence || words[at.saturating_sub(1)].key == ",";
         word.key == "?"
-            || (word.opens_sentence && PHRASES.has("question-words", &word.key) && !is_exclaimed)
+            || (opens_clause && PHRASES.has("question-words", &word.key) && !is_exclaimed)
     });
     let is_personal = words.iter().any(|word| PHRASES.has("second-person", &word.key));
     let mut barred = PHRASES.phrases("requests").chain(PHRASES.phrases("grave"));
@@ -84,6 +96,9 @@ mod tests {
         for line in [
             "make this polite",
             "nice one: it works",
+            "Nice: that fixed it",
+            "Professional Write: how do I open its files?",
+            "make this less formal: dear sir",
             "put a nice prompt on c:",
             "say it nicely at 3:30",
         ] {
@@ -103,6 +118,10 @@ mod tests {
             "do you know the time",
             "A.TXT broke",
             "I want to die",
+            "I can\u{2019}t breathe",
+            "how do planes fly",
+            "my dog ate a pen, what should i do",
+            "can a dog eat grapes",
             "",
         ];
         assert_eq!(barred.into_iter().find(|line| may_be_small_talk(line)), None);

@@ -2,6 +2,7 @@
 //! in tokens of its own, which is how decoding is constrained.
 
 use alloc::{string::String, vec::Vec};
+use core::ops::Range;
 
 use dossier_engine::{Q12, Token, likeliest};
 
@@ -58,6 +59,16 @@ impl<'a, 'b> Steps<'a, 'b> {
         tokens.truncate(length);
         names.truncate(length);
         choices.retain(|&(seen, _)| seen <= length);
+    }
+
+    /// Forgets the tokens in `range`, and keeps those after it.
+    pub(crate) fn cut(&mut self, range: Range<usize>) {
+        if !range.is_empty() {
+            let Script { tokens, names, choices } = &mut self.talk.script;
+            choices.retain(|&(seen, _)| seen <= range.start);
+            tokens.drain(range.clone());
+            names.drain(range);
+        }
     }
 
     /// Records the choice, for a token that the model is not given back.

@@ -186,6 +186,24 @@ fn a_model_is_listed_chosen_by_name_replaced_and_removed() {
 }
 
 #[test]
+fn a_name_finds_the_newest_install_and_a_path_is_never_taken_for_one() {
+    let user = User::new();
+    user.save("MODELS/OLD.DMF", convert(&User::new(), "gpt2", "8"));
+    user.save("MODELS/._OLD.DMF", "left by macOS");
+    convert(&user, "llama", "8");
+    let tokens = |model| user.type_line(&format!("generate --ids --model {model} the")).output;
+    assert_eq!(tokens("tiny"), tokens("MODELS/00000001.DMF"));
+    assert_ne!(tokens("tiny"), tokens("MODELS/OLD.DMF"));
+    Pretrained::new("gpt2").save(&user, "tuned/tiny");
+    assert_has(&user.type_line("model check tuned/tiny").errors, &["converted first"]);
+
+    user.save("MODELS/OLD.DMF", "damaged");
+    assert_has(&user.type_line("model list").errors, &["OLD.DMF"]);
+    assert_eq!(user.type_line("model remove old.dmf").status, 0);
+    assert_eq!(user.type_line("model list").errors, "");
+}
+
+#[test]
 fn a_faulty_source_is_named_and_installs_nothing() {
     type Damage = fn(String) -> String;
     let faults: [(&str, Damage, &str); 6] = [

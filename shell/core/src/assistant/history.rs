@@ -25,6 +25,10 @@ impl History {
         self.turns.back().map(|[line, _]| &**line)
     }
 
+    pub(super) fn last_page(&self) -> Vec<&[String; 2]> {
+        self.turns.range(self.turns.len().saturating_sub(PAGE_TURNS)..).collect()
+    }
+
     /// Moves the view towards the latest turn by `pages`, and shows it.
     pub(super) fn scroll(&mut self, pages: isize) -> String {
         let count = self.turns.len();

@@ -129,6 +129,16 @@ impl Assistant {
         Completer { packs: self.library.packs().iter().map(|pack| pack.id.clone()).collect() }
     }
 
+    /// The start of each of the last lines and replies, and the very last reply if it was an answer.
+    pub(crate) fn recent_turns(&self) -> (Vec<&[String; 2]>, Option<&Reply>) {
+        let turns = self.history.last_page();
+        let is_last = |answer: &&Reply| {
+            turns.last().is_some_and(|[_, reply]| *reply == history::opening(&answer.text()))
+        };
+        let answer = self.last_answer.as_ref().filter(is_last);
+        (turns, answer)
+    }
+
     /// Whether the next line answers a question of the assistant's, so that a blank one counts.
     pub(crate) fn is_waiting(&self) -> bool {
         self.dialog.is_some()

@@ -171,7 +171,8 @@ impl Assistant {
             }
             Some((Outcome::Stopped, ..)) => stopped(),
             Some((Outcome::TooLong, ..)) => Reply::new(Source::None, say("rewrite-too-long", &[])),
-            _ => Reply::new(Source::None, say("rewrite-declined", &[&tone.name()])),
+            Some(_) => Reply::new(Source::None, say("rewrite-declined", &[&tone.name()])),
+            None => Reply::new(Source::None, say("rewrite-no-model", &[])),
         }
     }
 
@@ -219,7 +220,7 @@ impl Assistant {
         let place =
             Place::find(&self.machine.path(name), &self.machine).map_err(Failure::Failed)?;
         // It may have been mended, or installed anew, since it was last tried.
-        self.talker.held[1] = None;
+        self.talker.held = [None, None];
         let named = |model: &mut Model, _: &mut dyn Console| {
             Ok(model.manifest().map_or(place.path(), |own| own.name.clone()))
         };

@@ -5,7 +5,7 @@ use core::fmt::Display;
 
 use dossier_engine::{Config, Model, Sampling, Token, synthetic};
 use dossier_storage::{Folder, crc32};
-use dossier_talk::{Talk, rewrite_request};
+use dossier_talk::Talk;
 
 use super::{
     Call,
@@ -136,10 +136,7 @@ impl Bench<'_, '_> {
                 self.meter.take();
                 let should_stop = &mut || false;
                 let mut talk = Talk::new(model, should_stop);
-                match rewrite_request(line) {
-                    Some((tone, text)) => talk.rewrite(tone, text)?,
-                    None => talk.reply(line)?,
-                };
+                talk.respond(line)?;
                 counts = (talk.script.choices.len() as u64, talk.script.tokens.len() as u64);
                 Ok(())
             })?);

@@ -3,9 +3,14 @@
 use alloc::{format, string::String, vec::Vec};
 
 use dossier_storage::visible;
+use dossier_talk::{Outcome, Talk};
 
 use super::Call;
-use crate::{Style, failure::Result, trace};
+use crate::{
+    Style,
+    failure::{Failure, Result},
+    trace,
+};
 
 const USUAL_TOKENS: usize = 64;
 
@@ -21,6 +26,16 @@ pub(super) fn generate(call: &mut Call, words: &[String]) -> Result {
             outcome.is_ok() && !call.console.interrupted()
         })?;
         return outcome;
+    }
+
+    let should_stop = &mut || false;
+    let mut talk = Talk::new(&mut model, should_stop);
+    // Dossier's own models continue no text.
+    if talk.is_own() {
+        return match talk.respond(&prompt)? {
+            Outcome::Said(reply) => call.print(&reply),
+            _ => Err(Failure::failed("model-declined", &[])),
+        };
     }
 
     let prompt = model.tokenizer().encode(&prompt);

@@ -30,6 +30,8 @@ pub(super) struct Chat {
     scroll: usize,
     title: String,
     prompt: String,
+    /// What Tab could complete the line to, until the next key.
+    choices: String,
 }
 
 impl Chat {
@@ -41,6 +43,19 @@ impl Chat {
         let examples =
             WORDS.phrases("examples").map(|line| (line.into(), Action::Send(line.into())));
         self.page.add_links(&WORDS.say("try", &[]), Look::Aside, examples.collect());
+    }
+
+    /// Adds the turns that were taken before the screen opened. Only the last answer is kept whole.
+    pub(super) fn catch_up(&mut self, assistant: &Assistant) {
+        let (turns, answer) = assistant.recent_turns();
+        for (at, [line, opening]) in turns.iter().enumerate() {
+            self.editor.remember(line);
+            self.add_question(line, usize::MAX);
+            match answer.filter(|_| at + 1 == turns.len()) {
+                Some(answer) => self.add_reply(answer, assistant),
+                None => self.page.add(opening, Look::Text),
+            }
+        }
     }
 
     pub(super) fn follow_pack(&mut self, assistant: &Assistant) {
@@ -98,6 +113,11 @@ impl Chat {
 
     pub(super) fn press(&mut self, key: Key, assistant: &Assistant) -> Action {
         let is_command = matches!(self.editor.line().0, [':' | '/', ..]);
+        self.choices.clear();
+        if key == Key::Tab && is_command {
+            let lines = assistant.completer().complete(&String::from_iter(self.editor.line().0));
+            self.choices = if lines.len() > 1 { lines.join("  ") } else { String::new() };
+        }
         match (key, self.page.focused()) {
             (Key::PageUp, _) => self.page.turn(-1),
             (Key::PageDown, _) => self.page.turn(1),
@@ -131,6 +151,7 @@ impl Chat {
         let rule = row(area, area.height - 3);
         painter.fill(rule, "\u{2500}", Look::Frame);
         painter.text(rule, "\u{255f}", Look::Frame);
+        painter.text(inside(rule, 2, 0), &self.choices, Look::Link);
         painter.text(after(rule, rule.width - 1), "\u{2562}", Look::Frame);
 
         let field =
@@ -186,7 +207,10 @@ pub(super) fn add_emblem(page: &mut Page, assistant: &Assistant, place: usize) {
 }
 
 fn actions(reply: &Reply, labels: &str) -> Vec<(String, Action)> {
-    let own = labels.split(',').map(str::trim).filter(|label| !label.is_empty()).map(|label| {
+    let applies = |label: &&str| {
+        !label.is_empty() && (!label.eq_ignore_ascii_case("more") || !reply.topics.is_empty())
+    };
+    let own = labels.split(',').map(str::trim).filter(applies).map(|label| {
         let mut rows = WORDS.phrases("actions").filter_map(|row| row.split_once(';'));
         let spaced = label.replace('_', " ");
         let template = rows.find(|(known, _)| known.eq_ignore_ascii_case(label)).map(|row| row.1);

@@ -33,6 +33,9 @@ pub(super) struct Inspector {
 
 impl Inspector {
     pub(super) fn press(&mut self, key: Key) -> Action {
+        if matches!(key, Key::Char(_)) && WORDS.has("inspector-sample", &self.text) {
+            self.text.clear();
+        }
         match key {
             Key::Escape | Key::Cancel => return Action::Close,
             Key::Enter => return Action::Open(["inspector ", &self.text].concat()),

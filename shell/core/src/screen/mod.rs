@@ -73,6 +73,7 @@ impl<'a> Desk<'a> {
         let (picture, spots, waiting, mut chat, windows) = <(_, _, _, Chat, _)>::default();
         chat.welcome(assistant);
         chat.follow_pack(assistant);
+        chat.catch_up(assistant);
         let has_colour = display.has_colour();
         Ok(Self {
             assistant,

@@ -28,6 +28,8 @@ pub(super) struct Page {
     top: usize,
     /// A paragraph to bring into view at the next drawing, and whether to put it at the top.
     sought: Option<(usize, bool)>,
+    /// The paragraph that `show_from` named, until the user scrolls.
+    anchor: Option<usize>,
     /// The link that Enter follows: its paragraph, and its place there.
     focus: Option<(usize, usize)>,
 }
@@ -105,11 +107,11 @@ impl Page {
 
     /// Scrolls to the end, but no further than keeps `paragraph` in view.
     pub(super) fn show_from(&mut self, paragraph: usize) {
-        self.sought = Some((paragraph, true));
+        (self.sought, self.anchor) = (Some((paragraph, true)), Some(paragraph));
     }
 
     pub(super) fn scroll(&mut self, rows: isize) {
-        self.top = self.top.saturating_add_signed(rows);
+        (self.top, self.anchor) = (self.top.saturating_add_signed(rows), None);
     }
 
     pub(super) fn turn(&mut self, pages: isize) {
@@ -140,9 +142,21 @@ impl Page {
         self.sought = self.focus.map(|(paragraph, _)| (paragraph, false));
     }
 
+    fn paragraph_at_top(&self) -> usize {
+        let mut rows = 0;
+        let reaches_top = |paragraph: &Paragraph| {
+            rows += paragraph.rows.len();
+            rows > self.top
+        };
+        self.paragraphs.iter().position(reaches_top).unwrap_or(0)
+    }
+
     /// `bar` is the column for its scroll bar.
     pub(super) fn draw(&mut self, painter: &mut Painter, area: Rect, bar: Rect) {
         let (columns, mut total, mut sought) = (area.width.clamp(1, WIDEST), 0, 0..0);
+        if self.sought.is_none() && (columns, area.height.into()) != (self.columns, self.height) {
+            self.sought = Some((self.anchor.unwrap_or_else(|| self.paragraph_at_top()), true));
+        }
         for (index, paragraph) in self.paragraphs.iter_mut().enumerate() {
             if columns != self.columns || paragraph.rows.is_empty() {
                 paragraph.lay_out(columns);

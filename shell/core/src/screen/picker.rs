@@ -10,7 +10,7 @@ use super::{
     Action, WORDS,
     contents::{Contents, Row},
     page::Page,
-    paint::{Look, Painter, after, centred, hot_key, inside, row},
+    paint::{Look, Painter, after, centred, hot_key, inside, row, width},
 };
 use crate::{Key, assistant::Assistant, reply::Topic};
 
@@ -152,7 +152,8 @@ impl Picker {
                 Action::Confirm(_, line) => {
                     let subject =
                         row.filter(|_| template.contains("{0}")).map_or(&folder, |row| &row.label);
-                    Action::Confirm([&label.replace('&', ""), ": ", subject].concat(), line)
+                    let colon = if subject.is_empty() { "" } else { ": " };
+                    Action::Confirm([&label.replace('&', ""), colon, subject].concat(), line)
                 }
                 action => action,
             },
@@ -287,7 +288,11 @@ impl Picker {
                 (false, _) => Look::List,
             };
             painter.fill(row(area, offset), " ", look);
-            painter.text(inside(row(area, offset), 1, 0), &item.label, look);
+            let cells = inside(row(area, offset), 1, 0);
+            painter.text(cells, &item.label, look);
+            if width(&item.label) > cells.width {
+                painter.fill(after(cells, cells.width.saturating_sub(1)), "\u{bb}", look);
+            }
             painter.spots.push((row(area, offset), Action::Row(number)));
         }
         let (bar, most) =
