@@ -93,7 +93,10 @@ impl Model {
     /// Runs with `kernel` in place of [`Kernel::best`].
     pub fn set_kernel(&mut self, kernel: Kernel) {
         match &mut self.network {
-            Network::Basic(network) => network.state.multiplier.kernel = kernel,
+            Network::Basic(network) => {
+                network.state.multiplier.kernel = kernel;
+                network.weights.head.prepare(kernel);
+            }
             Network::Dmf(network) => network.state.multiplier.kernel = kernel,
         }
     }

@@ -5,7 +5,7 @@ use alloc::{rc::Rc, vec::Vec};
 use dossier_storage::Result;
 
 use crate::{
-    Q12, Token,
+    Kernel, Q12, Token,
     basic::linear::{Linear, Multiplier},
     basic::{outline::Outline, sketch::Sketch},
     budget::Budget,
@@ -47,6 +47,13 @@ impl Head {
         }
         self.sketch = Sketch::of(&self.linear, scratch)?;
         Ok(self.sketch.is_some())
+    }
+
+    /// Does now what `kernel` would otherwise leave to the first token.
+    pub(crate) fn prepare(&mut self, kernel: Kernel) {
+        if let Some(outline) = self.outline.as_mut().filter(|_| !kernel.is_vector()) {
+            outline.prepare(&self.linear);
+        }
     }
 
     pub(crate) fn is_resident(&self) -> bool {

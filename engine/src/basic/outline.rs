@@ -31,7 +31,7 @@ struct Part {
 pub(crate) struct Outline {
     parts: Vec<Part>,   // (inputs / 48, rows)
     tables: Vec<Table>, // (BLOCK)
-    /// It is drawn on first use, since a vector kernel never needs it. Weights may prove too large.
+    /// It is drawn only when needed, since a vector kernel never needs it. Weights may prove too large.
     is_usable: Option<bool>,
 }
 
@@ -81,6 +81,14 @@ impl Outline {
         Some(())
     }
 
+    /// Draws it, the first time. Says whether it can be used.
+    pub(crate) fn prepare(&mut self, head: &Linear) -> bool {
+        let is_usable = self.is_usable.unwrap_or_else(|| {
+            head.has_small_biases && head.inputs <= MOST_INPUTS && self.draw(head).is_some()
+        });
+        *self.is_usable.insert(is_usable)
+    }
+
     /// Sets each of `bounds` to no less than its row's logit, and says whether it could.
     /// The input must fit 16 bits.
     pub(crate) fn bound(
@@ -90,12 +98,7 @@ impl Outline {
         bounds: &mut [Q12],
         work: &mut Work,
     ) -> bool {
-        if self.is_usable.is_none() {
-            self.is_usable = Some(
-                head.has_small_biases && head.inputs <= MOST_INPUTS && self.draw(head).is_some(),
-            );
-        }
-        if self.is_usable == Some(false) {
+        if !self.prepare(head) {
             return false;
         }
         for (number, (inputs, parts)) in
