@@ -85,12 +85,13 @@ fn freedos_runs_it_under_every_memory_manager() {
 #[ignore = "needs DOSSIER_FREEDOS"]
 fn freedos_runs_the_mmx_kernel_with_the_same_replies() {
     let (user, call) = (User::new(), "ask --json make this polite: send Ann the 3 disks");
-    for setup in ["bare", "emm-ram", "cwsdpmi"] {
+    // CWSDPMI starts its clients with the coprocessor switched off, and MMX would fault.
+    for (setup, kernel) in [("bare", "mmx"), ("emm-ram", "mmx"), ("cwsdpmi", "386")] {
         let mut pc = user.pc("pentium-133");
         pc.freedos = freedos(setup);
         let outcomes = pc.run(&[format!("DOSSIER {call}"), "DOSSIER ask :status".into()]).unwrap();
         assert_eq!(outcomes[0].output.trim_end(), user.type_line(call).output.trim_end());
-        assert_has(&outcomes[1].output, &["with the mmx kernel"]);
+        assert_has(&outcomes[1].output, &[&format!("with the {kernel} kernel")]);
     }
 }
 

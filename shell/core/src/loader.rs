@@ -31,7 +31,12 @@ impl Loader {
 
     /// The same for a model that is closed again at once where memory is short, and so may squeeze in.
     pub(crate) fn open_briefly(self, place: &Place, console: &dyn Console) -> Result<Model> {
-        self.open(place, console).or_else(|_| self.open_leaving(RESERVE / 4, place, console))
+        self.open(place, console).or_else(|_| self.open_for_a_reply(place, console))
+    }
+
+    /// One reply needs little beside the model, and what is not left free need not be streamed.
+    pub(crate) fn open_for_a_reply(self, place: &Place, console: &dyn Console) -> Result<Model> {
+        self.open_leaving(RESERVE / 4, place, console)
     }
 
     fn open_leaving(self, reserve: usize, place: &Place, console: &dyn Console) -> Result<Model> {

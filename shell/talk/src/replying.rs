@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// In percent: how likely it may be that a line asks for something.
-const MAY_ASK: i32 = 15;
+const MAY_ASK: i32 = 2;
 /// A word that the model doubts this much means that it has lost its way.
 const LOST: i32 = 15;
 /// Openings at least this likely are taken in turn, by the line's checksum.

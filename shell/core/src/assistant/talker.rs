@@ -34,6 +34,8 @@ pub(super) struct Talker {
     pub(super) turns: Vec<[String; 2]>,
 }
 
+type Open = fn(Loader, &Place, &dyn Console) -> Result<Model>;
+
 /// A model by its path. One that failed is not tried again.
 struct Held(String, Option<Model>);
 
@@ -71,7 +73,7 @@ impl Assistant {
             return None;
         }
         let (_span, start) = (tracing::info_span!("model").entered(), console.microseconds());
-        let slot = self.hold(place, console);
+        let slot = self.hold(place, console, Loader::open_briefly);
         let model = self.talker.held[slot].as_mut()?.1.as_mut()?;
         let done =
             work(model, console).map_err(|error| self.library.faults.push(error.to_string()));
@@ -84,7 +86,8 @@ impl Assistant {
         done.ok()
     }
 
-    fn hold(&mut self, place: &Place, console: &dyn Console) -> usize {
+    /// `open_default` opens the default model.
+    fn hold(&mut self, place: &Place, console: &dyn Console, open_default: Open) -> usize {
         let path = place.path();
         let slot = usize::from(path != Place::of_default(&self.machine).path());
         if self.talker.held[slot].as_ref().is_none_or(|held| held.0 != path) {
@@ -93,7 +96,7 @@ impl Assistant {
             if console.resources().free.is_some_and(|free| free < AMPLE_MEMORY) {
                 self.talker.held = [None, None];
             }
-            let open = if slot == 0 { Loader::open_briefly } else { Loader::open };
+            let open = if slot == 0 { open_default } else { Loader::open };
             let opened = open(self.loader, place, console);
             let faults = opened.as_ref().map_or_else(core::slice::from_ref, Model::warnings);
             self.library.faults.extend(faults.iter().map(ToString::to_string));
@@ -110,9 +113,13 @@ impl Assistant {
         console: &mut dyn Console,
         ask: &dyn Fn(&mut Talk) -> Result<Outcome>,
     ) -> Option<(Outcome, String, usize)> {
+        if IS_FLOPPY {
+            return None;
+        }
         let facts: Vec<_> =
             self.facts.all().into_iter().map(|fact| (fact.key, fact.value)).collect();
         let turns = core::mem::take(&mut self.talker.turns);
+        self.hold(place, console, Loader::open_for_a_reply);
         let answer = self.with_model(place, console, |model, console| {
             let name =
                 model.manifest().map(|manifest| say("source-named-model", &[&manifest.name]));
