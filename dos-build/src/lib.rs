@@ -38,15 +38,24 @@ pub struct Build {
 /// Builds the program and its folder under `target/dos`.
 pub fn build() -> Result<Build> {
     let target = workspace().join("target/dos");
+    let _lock = lock_programs()?;
     let programs = compile::cargo(&["build"], &target.join("build"))?;
     let (folder, elf, typist) =
         (target.join("DOSSIER"), target.join("DOSSIER.ELF"), target.join("TYPIST.EXE"));
     write(&typist, &mz::from_elf(&fs::read(programs.join("typist"))?)?)?;
-    // The floppy edition is linked under the same name.
     write(&elf, &fs::read(programs.join("dossier"))?)?;
     let files = installation(mz::from_elf(&fs::read(&elf)?)?)?;
     write_all(&folder, &files)?;
     Ok(Build { folder, elf, typist, files })
+}
+
+/// The floppy edition is linked under the same name, so one build must not read another's.
+fn lock_programs() -> Result<fs::File> {
+    let folder = workspace().join("target/dos");
+    fs::create_dir_all(&folder)?;
+    let file = fs::File::create(folder.join("build.lock"))?;
+    file.lock()?;
+    Ok(file)
 }
 
 fn installation(exe: Vec<u8>) -> Result<Vec<DosFile>> {

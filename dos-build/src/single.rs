@@ -7,7 +7,10 @@ use dossier_kb::{Builder, Meaning};
 use dossier_storage::{Encoding, Host};
 use flate2::{Compression, write::DeflateEncoder};
 
-use crate::{DosFile, Image, checksums, compile, dos_text, license, mz, release::fill, workspace};
+use crate::{
+    DosFile, Image, checksums, compile, dos_text, license, lock_programs, mz, release::fill,
+    workspace,
+};
 
 const PACK: &str = "DOSHELP";
 /// Records pack much better in large pieces. An index does not, and is read in many small ones.
@@ -16,6 +19,7 @@ const PIECES: [(&str, usize); 2] = [(".KB2", 16 * 1024), (".KBT", 4096)];
 /// Writes it as a 1.44 MB image.
 pub(crate) fn write(path: &Path) -> Result<()> {
     let target = workspace().join("target/dos/build");
+    let _lock = lock_programs()?;
     let programs = compile::cargo(&["build", "--bin", "dossier", "--features", "floppy"], &target)?;
     let sources = workspace().join("assets/packs").join(PACK);
     let meaning = Meaning::default();
