@@ -57,6 +57,12 @@ fn dosbox_is_left_as_it_was() {
     }
 }
 
+/// The count is repeatable, so this is no timed test.
+#[test]
+fn a_token_takes_no_more_instructions_than_are_recorded() {
+    User::new().pc("486").check_instructions().unwrap();
+}
+
 fn freedos(setup: &str) -> Option<FreeDos> {
     let floppy = env::var_os("DOSSIER_FREEDOS").expect("DOSSIER_FREEDOS is set");
     Some(FreeDos::new(Path::new(&floppy), setup).unwrap())

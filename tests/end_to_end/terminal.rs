@@ -165,9 +165,10 @@ fn the_full_screen_takes_keys_and_gives_the_terminal_back() {
     assert!(screen.contains("CHAT> :screen") && !screen.contains("F1 Help"), "{screen}");
     assert_has(&session.enter(":history\r"), &["2 + 2 = 4"]);
 
+    // It opens with the last answer on it.
+    let earlier = String::from_utf8_lossy(&session.bytes).matches("calculated").count();
     session.press(":screen\r");
-    session.wait_for("Model", 2);
-    assert_has(&session.screen(), &["F1 Help", "2 + 2 = 4"]);
+    session.wait_for("calculated", earlier + 1);
     let id = session.child.process_id().unwrap().to_string();
     assert!(
         std::process::Command::new("sh").args(["-c", "kill $0", &id]).status().unwrap().success()
