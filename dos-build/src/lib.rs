@@ -13,7 +13,7 @@ use std::{
 };
 
 use anyhow::Result;
-use dossier_storage::crc32;
+use dossier_storage::{Host, Lock, crc32};
 
 pub use image::Image;
 
@@ -50,12 +50,8 @@ pub fn build() -> Result<Build> {
 }
 
 /// The floppy edition is linked under the same name, so one build must not read another's.
-fn lock_programs() -> Result<fs::File> {
-    let folder = workspace().join("target/dos");
-    fs::create_dir_all(&folder)?;
-    let file = fs::File::create(folder.join("build.lock"))?;
-    file.lock()?;
-    Ok(file)
+fn lock_programs() -> Result<Lock> {
+    Ok(Host::folder(workspace().join("target/dos")).lock()?)
 }
 
 fn installation(exe: Vec<u8>) -> Result<Vec<DosFile>> {

@@ -201,6 +201,7 @@ fn what_is_under_an_answer_works_by_key_and_by_mouse() {
     assert_has(&after(&[ClickOn("[explain]")]), &["> :why", "copy-tree"]);
     assert_eq!(after(&[ClickOn("[more]")]).matches("Source: ").count(), 2);
     assert_has(&after(&[ClickOn("[save]"), Type("A.TXT\r")]), &["Saved A.TXT"]);
+    assert!(!after(&[key(Key::Cancel)]).contains("[explain]"));
     assert_has(&after(&[ClickOn("[rewrite]")]), &["CHAT> make this polite:"]);
     let sum = after(&[Type(":pack doshelp\rwhat is 2+2\r")]);
     assert!(sum.contains("[show config]") && !sum.contains("[more]"), "{sum}");

@@ -103,8 +103,8 @@ fn model_files(folder: &Folder) -> Vec<String> {
 /// The user's files. Of two with one name the later is used, so installed ones follow copied ones.
 fn added_files(machine: &Machine) -> Vec<String> {
     let [own, home] = [&machine.built_in, &machine.home].map(|folder| folder.folder(FOLDER));
-    // On DOS the two are usually one folder.
     let mut names = model_files(&home);
+    // On DOS the two are usually one folder.
     names.retain(|name| home.resolve(name) != own.resolve(DEFAULT_FILE));
     let (mut copied, numbered): (Vec<_>, Vec<_>) =
         names.into_iter().partition(|name| !name.starts_with('0'));

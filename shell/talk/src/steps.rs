@@ -55,10 +55,7 @@ impl<'a, 'b> Steps<'a, 'b> {
 
     /// Forgets all but the first `length` tokens.
     pub(crate) fn go_back(&mut self, length: usize) {
-        let Script { tokens, names, choices } = &mut self.talk.script;
-        tokens.truncate(length);
-        names.truncate(length);
-        choices.retain(|&(seen, _)| seen <= length);
+        self.cut(length..self.length());
     }
 
     /// Forgets the tokens in `range`, and keeps those after it.

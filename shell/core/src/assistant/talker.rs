@@ -69,11 +69,22 @@ impl Assistant {
         console: &mut dyn Console,
         work: impl FnOnce(&mut Model, &mut dyn Console) -> Result<T>,
     ) -> Option<T> {
+        self.with_model_opened_by(Loader::open_briefly, place, console, work)
+    }
+
+    /// The same, with `open_default` as the way to open the default model.
+    fn with_model_opened_by<T>(
+        &mut self,
+        open_default: Open,
+        place: &Place,
+        console: &mut dyn Console,
+        work: impl FnOnce(&mut Model, &mut dyn Console) -> Result<T>,
+    ) -> Option<T> {
         if IS_FLOPPY {
             return None;
         }
         let (_span, start) = (tracing::info_span!("model").entered(), console.microseconds());
-        let slot = self.hold(place, console, Loader::open_briefly);
+        let slot = self.hold(place, console, open_default);
         let model = self.talker.held[slot].as_mut()?.1.as_mut()?;
         let done =
             work(model, console).map_err(|error| self.library.faults.push(error.to_string()));
@@ -86,7 +97,6 @@ impl Assistant {
         done.ok()
     }
 
-    /// `open_default` opens the default model.
     fn hold(&mut self, place: &Place, console: &dyn Console, open_default: Open) -> usize {
         let path = place.path();
         let slot = usize::from(path != Place::of_default(&self.machine).path());
@@ -113,14 +123,11 @@ impl Assistant {
         console: &mut dyn Console,
         ask: &dyn Fn(&mut Talk) -> Result<Outcome>,
     ) -> Option<(Outcome, String, usize)> {
-        if IS_FLOPPY {
-            return None;
-        }
         let facts: Vec<_> =
             self.facts.all().into_iter().map(|fact| (fact.key, fact.value)).collect();
         let turns = core::mem::take(&mut self.talker.turns);
-        self.hold(place, console, Loader::open_for_a_reply);
-        let answer = self.with_model(place, console, |model, console| {
+        let open = Loader::open_for_a_reply;
+        let answer = self.with_model_opened_by(open, place, console, |model, console| {
             let name =
                 model.manifest().map(|manifest| say("source-named-model", &[&manifest.name]));
             let should_stop = &mut || console.interrupted();
